@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# Shared by .ci/run and .ci/full.
+
+outside=$(realpath -m "${OCL_STEPS_OUTSIDE_DATA:-../shared/data}")
+
+install_packages() {
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# configure FOLDER [CMAKE-OPTION...]
+configure() {
+    cmake -B "$@" -D OCL_STEPS_WERROR=ON -D OCL_STEPS_OUTSIDE_DATA="$outside" >/dev/null
+}

@@ -1,0 +1,37 @@
+#include "buffer.h"
+
+#include "fail.h"
+
+#include <stdio.h>
+
+void require_memory(Device device, cl_device_info limit, size_t bytes, const char *what) {
+    unsigned long long available = device_number(device.id, limit);
+    const char *kind = limit == CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE ? "constant memory"
+                       : limit == CL_DEVICE_LOCAL_MEM_SIZE         ? "local memory"
+                                                                   : "global memory in one piece";
+    if (bytes > available)
+        fail(STATUS_USAGE, "%s needs %zu bytes of %s; this device allows %llu.", what, bytes, kind,
+             available);
+}
+
+cl_mem create_buffer(Device device, cl_mem_flags flags, size_t bytes, const void *contents) {
+    require_memory(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, bytes, "A buffer");
+    if (contents)
+        flags |= CL_MEM_COPY_HOST_PTR;
+    cl_int status;
+    cl_mem buffer = clCreateBuffer(device.context, flags, bytes, (void *)contents, &status);
+    CHECK_STATUS(status, "clCreateBuffer");
+    return buffer;
+}
+
+void set_arguments(cl_kernel kernel, const KernelArgument *arguments, const char *file, int line) {
+    for (cl_uint i = 0; arguments[i].size; i++) {
+        cl_int status = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
+        if (status != CL_SUCCESS) {
+            char call[96];
+            snprintf(call, sizeof call, "clSetKernelArg with %zu bytes for argument %u",
+                     arguments[i].size, i);
+            check_status(status, call, file, line);
+        }
+    }
+}

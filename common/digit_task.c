@@ -1,0 +1,79 @@
+#include "digit_task.h"
+
+#include "digit_prep.h"
+#include "model_files.h"
+#include "numbers.h"
+#include "picture.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void add_file(DigitTask *task, const char *path, const char *shown_path) {
+    Image picture;
+    Problem problem;
+    if (!read_picture(path, &picture, &problem)) {
+        fflush(stdout);
+        fprintf(stderr, "%s: %s\n", path, problem.text);
+        task->bad_files++;
+        return;
+    }
+    float digits[MAX_ROW_DIGITS][DIGIT_PIXELS];
+    int count = prepare_digits(picture, digits);
+    int first = grow_dataset(&task->set, count);
+    memcpy(slice_dataset(task->set, first, count).pictures, digits, count * sizeof digits[0]);
+    task->files[task->file_count++] = (DigitFile){format_text("%s", shown_path), first, count};
+    free(picture.pixels);
+}
+
+static void add_files(DigitTask *task, Arguments arguments) {
+    int count = arguments.operand_count ? arguments.operand_count : CLASSES;
+    if (task->limit)
+        count = min_int(count, task->limit);
+    task->files = allocate(count, sizeof *task->files);
+    for (int i = 0; i < count; i++) {
+        if (arguments.operand_count) {
+            add_file(task, arguments.operands[i], arguments.operands[i]);
+            continue;
+        }
+        char *sample = format_text("data/digits/%d.bmp", i);
+        char *path = course_path(sample);
+        add_file(task, path, sample);
+        free(path);
+        free(sample);
+    }
+    if (task->file_count == 0)
+        exit(STATUS_USAGE);
+}
+
+void load_digit_task(DigitTask *task, Arguments arguments) {
+    if (task->mnist_folder && arguments.operand_count)
+        fail(STATUS_USAGE, "Give either pictures or --mnist, not both.");
+    task->model = load_model(task->weights_folder);
+    if (task->mnist_folder)
+        task->set = load_dataset(task->mnist_folder, "t10k", task->limit);
+    else
+        add_files(task, arguments);
+    task->scores = allocate(task->set.count, sizeof(float[CLASSES]));
+}
+
+void load_one_digit(const char *path, float digit[DIGIT_PIXELS]) {
+    char *sample = course_path("data/digits/3.bmp");
+    path = path ? path : sample;
+    Image picture = load_image(path);
+    float digits[MAX_ROW_DIGITS][DIGIT_PIXELS];
+    if (prepare_digits(picture, digits) == 0)
+        fail(STATUS_USAGE, "%s: no digit found", path);
+    memcpy(digit, digits[0], sizeof digits[0]);
+    free(picture.pixels);
+    free(sample);
+}
+
+void free_digit_task(DigitTask *task) {
+    for (int i = 0; i < task->file_count; i++)
+        free(task->files[i].path);
+    free(task->files);
+    free(task->scores);
+    free_dataset(&task->set);
+    free_model(&task->model);
+}

@@ -1,0 +1,147 @@
+#include "errors.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+typedef struct {
+    cl_int status;
+    const char *name;
+    const char *cause;
+} Error;
+
+/* By number, since the 1.2 headers lack the names of later versions' codes. */
+static const Error ERRORS[] = {
+    {0, "CL_SUCCESS", "Nothing failed."},
+    {-1, "CL_DEVICE_NOT_FOUND", "The platform has no device of that type. See steps/00_platforms."},
+    {-2, "CL_DEVICE_NOT_AVAILABLE", "Another program holds the device, or its driver is down."},
+    {-3, "CL_COMPILER_NOT_AVAILABLE", "This device takes only binaries, as FPGA cards do."},
+    {-4, "CL_MEM_OBJECT_ALLOCATION_FAILURE", "The device's memory is full. Try smaller buffers."},
+    {-5, "CL_OUT_OF_RESOURCES",
+     "A kernel needs more registers or local memory than there are, or went outside a buffer."},
+    {-6, "CL_OUT_OF_HOST_MEMORY", "The runtime ran out of host memory."},
+    {-7, "CL_PROFILING_INFO_NOT_AVAILABLE",
+     "The queue lacks CL_QUEUE_PROFILING_ENABLE, or the command has not finished."},
+    {-8, "CL_MEM_COPY_OVERLAP", "The source and the destination of the copy overlap."},
+    {-9, "CL_IMAGE_FORMAT_MISMATCH", "The two images have different formats."},
+    {-10, "CL_IMAGE_FORMAT_NOT_SUPPORTED", "Pick a format from clGetSupportedImageFormats."},
+    {-11, "CL_BUILD_PROGRAM_FAILURE", "The kernel does not compile. Mend the log's first error."},
+    {-12, "CL_MAP_FAILURE", "The runtime could not map the region into host memory."},
+    {-13, "CL_MISALIGNED_SUB_BUFFER_OFFSET",
+     "A sub-buffer starts at a multiple of CL_DEVICE_MEM_BASE_ADDR_ALIGN, which is in bits."},
+    {-14, "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST", "A command that was waited for failed."},
+    {-15, "CL_COMPILE_PROGRAM_FAILURE", "The source does not compile. Read the build log."},
+    {-16, "CL_LINKER_NOT_AVAILABLE", "This device has no linker."},
+    {-17, "CL_LINK_PROGRAM_FAILURE", "A function is missing or defined twice. Read the build log."},
+    {-18, "CL_DEVICE_PARTITION_FAILED", "The device cannot be divided any further."},
+    {-19, "CL_KERNEL_ARG_INFO_NOT_AVAILABLE", "Build from source, with -cl-kernel-arg-info."},
+    {-30, "CL_INVALID_VALUE",
+     "An argument is wrong: often a NULL pointer, or a size that runs past the buffer's end."},
+    {-31, "CL_INVALID_DEVICE_TYPE", "The type is none of the CL_DEVICE_TYPE_ values."},
+    {-32, "CL_INVALID_PLATFORM", "The platform did not come from clGetPlatformIDs."},
+    {-33, "CL_INVALID_DEVICE", "The device is not in this context, or is of another platform."},
+    {-34, "CL_INVALID_CONTEXT", "The context was released, or objects of two contexts were mixed."},
+    {-35, "CL_INVALID_QUEUE_PROPERTIES", "The device lacks this kind of queue."},
+    {-36, "CL_INVALID_COMMAND_QUEUE",
+     "The queue was released, or an earlier kernel crashed by going outside a buffer."},
+    {-37, "CL_INVALID_HOST_PTR",
+     "A host pointer goes with CL_MEM_COPY_HOST_PTR or CL_MEM_USE_HOST_PTR, and only with them."},
+    {-38, "CL_INVALID_MEM_OBJECT", "That is no live cl_mem. clSetKernelArg wants &buffer."},
+    {-39, "CL_INVALID_IMAGE_FORMAT_DESCRIPTOR", "The channel order and type do not go together."},
+    {-40, "CL_INVALID_IMAGE_SIZE", "The image is wider or taller than the device allows."},
+    {-41, "CL_INVALID_SAMPLER", "That is no live cl_sampler."},
+    {-42, "CL_INVALID_BINARY", "The binary is for another device or driver. Build it again."},
+    {-43, "CL_INVALID_BUILD_OPTIONS", "The compiler does not know one of the build options."},
+    {-44, "CL_INVALID_PROGRAM", "The program was released, or never created."},
+    {-45, "CL_INVALID_PROGRAM_EXECUTABLE", "clBuildProgram has not succeeded for this device."},
+    {-46, "CL_INVALID_KERNEL_NAME", "The source has no __kernel of that name. Check the spelling."},
+    {-47, "CL_INVALID_KERNEL_DEFINITION", "The kernel's arguments differ between devices."},
+    {-48, "CL_INVALID_KERNEL", "The kernel was released, or never created."},
+    {-49, "CL_INVALID_ARG_INDEX", "The kernel has fewer arguments. The first has index 0."},
+    {-50, "CL_INVALID_ARG_VALUE", "A __local argument takes NULL; others take a value's address."},
+    {-51, "CL_INVALID_ARG_SIZE",
+     "The size is not that of the kernel's parameter: an int has 4 bytes, a size_t often 8."},
+    {-52, "CL_INVALID_KERNEL_ARGS", "Set every argument with clSetKernelArg before the launch."},
+    {-53, "CL_INVALID_WORK_DIMENSION", "An NDRange has 1, 2 or 3 dimensions."},
+    {-54, "CL_INVALID_WORK_GROUP_SIZE",
+     "The group is larger than the kernel allows, or does not divide the global size."},
+    {-55, "CL_INVALID_WORK_ITEM_SIZE",
+     "A side of the group is over CL_DEVICE_MAX_WORK_ITEM_SIZES."},
+    {-56, "CL_INVALID_GLOBAL_OFFSET", "The offset plus the size is beyond the device's size_t."},
+    {-57, "CL_INVALID_EVENT_WAIT_LIST",
+     "The count does not match the list (0 goes with NULL), or an event in it was released."},
+    {-58, "CL_INVALID_EVENT", "The event was released, or no command ever set it."},
+    {-59, "CL_INVALID_OPERATION",
+     "The device lacks this feature, or the object's flags forbid it."},
+    {-60, "CL_INVALID_GL_OBJECT", "That is no usable OpenGL object."},
+    {-61, "CL_INVALID_BUFFER_SIZE", "The size is 0, or over CL_DEVICE_MAX_MEM_ALLOC_SIZE."},
+    {-62, "CL_INVALID_MIP_LEVEL", "The OpenGL texture has no such level."},
+    {-63, "CL_INVALID_GLOBAL_WORK_SIZE", "A global size is 0, or beyond the device's size_t."},
+    {-64, "CL_INVALID_PROPERTY", "A property is unknown or repeated. The list ends with 0."},
+    {-65, "CL_INVALID_IMAGE_DESCRIPTOR", "Zero the fields of cl_image_desc that are not used."},
+    {-66, "CL_INVALID_COMPILER_OPTIONS", "The compiler does not know one of the options."},
+    {-67, "CL_INVALID_LINKER_OPTIONS", "The linker does not know one of the options."},
+    {-68, "CL_INVALID_DEVICE_PARTITION_COUNT", "The device has too few compute units for that."},
+    {-69, "CL_INVALID_PIPE_SIZE", "A pipe's packet size or capacity is 0, or over the limit."},
+    {-70, "CL_INVALID_DEVICE_QUEUE", "The argument is not an on-device queue."},
+    {-71, "CL_INVALID_SPEC_ID", "The program has no such specialisation constant."},
+    {-72, "CL_MAX_SIZE_RESTRICTION_EXCEEDED", "The argument is larger than the kernel declared."},
+    {PLATFORM_NOT_FOUND, "CL_PLATFORM_NOT_FOUND_KHR",
+     "No OpenCL runtime was found. Run steps/00_platforms for the cause and its cure."},
+};
+
+static const Error *find_error(cl_int status) {
+    static const Error UNKNOWN = {
+        0, "unknown error",
+        "A vendor's own code. NVIDIA's -9999 means an access outside a buffer."};
+    for (size_t i = 0; i < sizeof ERRORS / sizeof ERRORS[0]; i++)
+        if (ERRORS[i].status == status)
+            return &ERRORS[i];
+    return &UNKNOWN;
+}
+
+const char *error_name(cl_int status) {
+    return find_error(status)->name;
+}
+
+const char *error_cause(cl_int status) {
+    return find_error(status)->cause;
+}
+
+void print_failed_call(cl_int status, const char *call, const char *file, int line) {
+    fflush(stdout);
+    fprintf(stderr, "%s:%d: %.*s failed: %s (%d)\n", file, line, (int)strcspn(call, "("), call,
+            error_name(status), status);
+}
+
+/* Whether the text starts with ":LINE:COLUMN". */
+static bool starts_with_position(const char *text) {
+    int length = 0;
+    sscanf(text, ":%*[0-9]:%*[0-9]%n", &length);
+    return length > 0;
+}
+
+/* A runtime gets the source as a string and invents a name for it: "<kernel>", "input.cl", "1" or
+ * a temporary file. The name stands before ":LINE:COLUMN", and after the start of the line,
+ * "error: " or "Spelling=". Headers keep their names. A #line directive would be simpler, but it
+ * makes Oclgrind quote the wrong lines. */
+void print_build_log(FILE *stream, const char *log, const char *path) {
+    const char *name = log; /* What lies before it is already printed. */
+    for (const char *at = log; *at; at++) {
+        bool is_header = at - name >= 2 && strncmp(at - 2, ".h", 2) == 0;
+        if (at > name && starts_with_position(at)) {
+            if (is_header)
+                fwrite(name, 1, (size_t)(at - name), stream);
+            else
+                fputs(path, stream);
+            size_t length = strspn(at, ":0123456789");
+            fwrite(at, 1, length, stream);
+            name = at + length;
+            at = name - 1;
+        } else if (*at == '\n' || *at == '=' || (*at == ' ' && at > log && at[-1] == ':')) {
+            fwrite(name, 1, (size_t)(at + 1 - name), stream);
+            name = at + 1;
+        }
+    }
+    if (*name)
+        fprintf(stream, "%s\n", name);
+}

@@ -1,0 +1,44 @@
+/** @file
+ * How a program ends, and how a reader says what is wrong with its input.
+ */
+#ifndef FAIL_H
+#define FAIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/** Lets the compiler check the arguments that follow a printf format. */
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+/** The exit statuses of every program. */
+enum {
+    STATUS_OK = 0,       /**< Done. */
+    STATUS_FAILED = 1,   /**< A wrong result, or an OpenCL call failed. */
+    STATUS_USAGE = 2,    /**< A bad option or file. */
+    STATUS_SKIPPED = 77, /**< This device or build lacks the feature. */
+};
+
+/** Prints a line on standard error and ends the program. */
+_Noreturn void fail(int status, const char *format, ...) PRINTF_LIKE(2);
+
+/** Why an input was refused, in words for the user. */
+typedef struct {
+    char text[400]; /**< Without the file's name, which the caller adds. */
+} Problem;
+
+/** Words a problem. */
+void describe_problem(Problem *problem, const char *format, ...) PRINTF_LIKE(2);
+
+/** Words a problem and yields false: `return REFUSE(problem, "no pixels");`. */
+#define REFUSE(problem, ...) (describe_problem(problem, __VA_ARGS__), false)
+
+/** Zeroed memory, or the end of the program. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/** `realloc`, or the end of the program. */
+void *reallocate(void *memory, size_t bytes) __attribute__((returns_nonnull));
+
+/** printf into a new string; release it with `free`. */
+char *format_text(const char *format, ...) PRINTF_LIKE(1);
+
+#endif

@@ -1,0 +1,108 @@
+#include "files.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "Weights and scores are little-endian, and are read and written as they lie in memory."
+#endif
+
+bool read_file(const char *path, Bytes *file, Problem *problem) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return REFUSE(problem, "%s", strerror(errno));
+
+    /* A pipe does not know its size, so read until a block comes up short. */
+    *file = (Bytes){0};
+    size_t capacity = 0;
+    do {
+        capacity = capacity < MAX_FILE_BYTES / 2 ? 2 * capacity + 4096 : MAX_FILE_BYTES + 1;
+        file->data = reallocate(file->data, capacity + 1);
+        file->size += fread(file->data + file->size, 1, capacity - file->size, stream);
+    } while (file->size == capacity && file->size <= MAX_FILE_BYTES);
+    file->data[file->size] = 0;
+
+    int error = ferror(stream) ? errno : 0;
+    fclose(stream);
+    if (!error && file->size <= MAX_FILE_BYTES)
+        return true;
+    free(file->data);
+    return REFUSE(problem, "%s", error ? strerror(error) : "is larger than the limit of 1 GiB");
+}
+
+char *load_text(const char *path) {
+    Bytes file;
+    Problem problem;
+    if (!read_file(path, &file, &problem))
+        fail(STATUS_USAGE, "%s: %s", path, problem.text);
+    char *text = (char *)file.data;
+    if (strlen(text) != file.size)
+        fail(STATUS_USAGE, "%s: is UTF-16 or not text at all. Save it as UTF-8 text.", path);
+    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0)
+        memmove(text, text + 3, file.size - 2);
+    return text;
+}
+
+static bool write_in_place(const char *path, const void *data, size_t size) {
+    FILE *stream = fopen(path, "wb");
+    if (!stream)
+        return false;
+    /* fsync gets the data onto the disk before a rename makes it count; a pipe has no disk. */
+    bool written = fwrite(data, 1, size, stream) == size && fflush(stream) == 0 &&
+                   (fsync(fileno(stream)) == 0 || errno == EINVAL);
+    return fclose(stream) == 0 && written;
+}
+
+/* The old file stays until the new one is complete; a rename then swaps them in one step. */
+static bool write_by_rename(const char *path, const void *data, size_t size) {
+    char *linked = realpath(path, NULL);
+    const char *target = linked ? linked : path;
+    char *partial = format_text("%s.%ld.partial", target, (long)getpid());
+    bool written = write_in_place(partial, data, size) && rename(partial, target) == 0;
+    int error = errno;
+    if (!written)
+        remove(partial);
+    free(partial);
+    free(linked);
+    errno = error;
+    return written;
+}
+
+void write_file_in_place(const char *path, const void *data, size_t size) {
+    if (!write_in_place(path, data, size))
+        fail(STATUS_USAGE, "%s: cannot be written: %s", path, strerror(errno));
+}
+
+void write_file(const char *path, const void *data, size_t size) {
+    struct stat existing; /* A pipe or /dev/null is written to, never replaced. */
+    if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
+        write_file_in_place(path, data, size);
+    else if (!write_by_rename(path, data, size))
+        fail(STATUS_USAGE, "%s: cannot be written: %s", path, strerror(errno));
+}
+
+bool path_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+void make_folder(const char *path) {
+    char *folder = format_text("%s/", path);
+    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+            fail(STATUS_USAGE, "%s: cannot be created: %s", folder, strerror(errno));
+        *slash = '/';
+    }
+    if (access(folder, W_OK) != 0)
+        fail(STATUS_USAGE, "%s: cannot be written to: %s", path, strerror(errno));
+    free(folder);
+}
+
+char *course_path(const char *relative) {
+    const char *root = getenv("OCL_STEPS_ROOT");
+    return format_text("%s/%s", root && *root ? root : SOURCE_FOLDER, relative);
+}

@@ -1,0 +1,40 @@
+/** @file
+ * Whole files in and out, and where the course's own files are.
+ */
+#ifndef FILES_H
+#define FILES_H
+
+#include "fail.h"
+
+/** A block of memory that knows its size. */
+typedef struct {
+    unsigned char *data; /**< Release with `free`. */
+    size_t size;         /**< In bytes. */
+} Bytes;
+
+/** The largest file that is read: 1 GiB. */
+enum { MAX_FILE_BYTES = 1 << 30 };
+
+/** Reads a whole file. A zero byte, not counted in the size, follows the data. */
+bool read_file(const char *path, Bytes *file, Problem *problem);
+
+/** Reads a UTF-8 text file, less its byte-order mark, or ends the program with status 2. */
+char *load_text(const char *path);
+
+/** Writes a file whole or not at all. A failure ends the program with status 2. */
+void write_file(const char *path, const void *data, size_t size);
+
+/** write_file() with no temporary file, for a caller that has its own way to stay whole. */
+void write_file_in_place(const char *path, const void *data, size_t size);
+
+/** Whether there is a file or folder at @p path. */
+bool path_exists(const char *path);
+
+/** Creates a folder and its parents, or ends the program with status 2. */
+void make_folder(const char *path);
+
+/** The full path of a file of the course, such as "kernels/vector_add.cl"; release it with `free`.
+ * The root is the source folder, or what `OCL_STEPS_ROOT` names. */
+char *course_path(const char *relative);
+
+#endif

@@ -1,0 +1,65 @@
+#include "helper.h"
+
+#include "bmp.h"
+#include "errors.h"
+#include "fail.h"
+#include "files.h"
+#include "picture.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+void check_status(cl_int status, const char *call, const char *file, int line) {
+    if (status == CL_SUCCESS)
+        return;
+    print_failed_call(status, call, file, line);
+    fail(STATUS_FAILED, "  %s", error_cause(status));
+}
+
+void check_build(cl_int status, cl_program program, cl_device_id device, const char *path) {
+    if (status == CL_SUCCESS)
+        return;
+    size_t bytes = 0;
+    CHECK(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes));
+    char *log = allocate(bytes + 1, 1);
+    CHECK(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL));
+    fflush(stdout);
+    fprintf(stderr, "%s: clBuildProgram failed: %s (%d)\n", path, error_name(status), status);
+    print_build_log(stderr, log, path);
+    free(log);
+    fail(STATUS_FAILED, "  %s", error_cause(status));
+}
+
+Image load_image(const char *path) {
+    Image image;
+    Problem problem;
+    if (!read_picture(path, &image, &problem))
+        fail(STATUS_USAGE, "%s: %s", path, problem.text);
+    return image;
+}
+
+void save_image(const char *path, Image image) {
+    Bytes bmp = encode_bmp(image);
+    write_file(path, bmp.data, bmp.size);
+    free(bmp.data);
+}
+
+float *load_weights(const char *path, size_t count) {
+    size_t expected = count * sizeof(float);
+    Bytes file;
+    Problem problem;
+    if (!read_file(path, &file, &problem))
+        fail(STATUS_USAGE, "%s: %s; expected a file of %zu bytes", path, problem.text, expected);
+    if (file.size != expected)
+        fail(STATUS_USAGE, "%s: has %zu bytes; expected %zu (%zu float32 values, no header)%s",
+             path, file.size, expected, count,
+             file.size == 2 * expected ? "\n  Twice the size suggests float64: save as float32."
+                                       : "");
+
+    float *values = (float *)(void *)file.data;
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            fail(STATUS_USAGE, "%s: value %zu is %f; expected finite little-endian float32", path,
+                 i, values[i]);
+    return values;
+}

@@ -1,0 +1,54 @@
+/** @file
+ * What a lab program needs beside OpenCL itself: error checking, pictures and weights.
+ *
+ * This is the one header of common/ that outside programs may rely on. What it declares keeps
+ * working in every later release.
+ */
+#ifndef HELPER_H
+#define HELPER_H
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+#ifdef __APPLE__
+#include <OpenCL/opencl.h>
+#else
+#include <CL/cl.h>
+#endif
+
+#include <stddef.h>
+
+/** Wraps a call that returns a status: `CHECK(clFinish(queue));`. A failure prints the call, the
+ * error's name, the file and line and the likely cause, and ends the program with status 1. */
+#define CHECK(call) check_status((call), #call, __FILE__, __LINE__)
+
+/** The same for a call that returns an object and leaves its status in a variable:
+ * `CHECK_STATUS(status, "clCreateBuffer");`. */
+#define CHECK_STATUS(status, name) check_status((status), (name), __FILE__, __LINE__)
+
+/** What CHECK() and CHECK_STATUS() call. */
+void check_status(cl_int status, const char *call, const char *file, int line);
+
+/** Checks the status of `clBuildProgram`. A failure prints the compiler's whole log, with @p path
+ * as the name of the source, and ends the program with status 1. */
+void check_build(cl_int status, cl_program program, cl_device_id device, const char *path);
+
+/** A grey picture. Pixel (x, y) is `pixels[y * width + x]`, top row first, 0 black, 255 white. */
+typedef struct {
+    int width;     /**< Pixels in a row. */
+    int height;    /**< Rows. */
+    float *pixels; /**< Release with `free`. */
+} Image;
+
+/** Reads a BMP, PNG or JPEG file as grey. A bad file ends the program with status 2. */
+Image load_image(const char *path);
+
+/** Writes an 8-bit grey BMP, each pixel rounded and held to 0..255. A failure ends the program
+ * with status 2 and leaves an existing file whole. */
+void save_image(const char *path, Image image);
+
+/** Reads a file of exactly @p count little-endian float32 values; release them with `free`. Any
+ * other file ends the program with status 2. */
+float *load_weights(const char *path, size_t count);
+
+#endif

@@ -1,0 +1,64 @@
+#include "photo.h"
+
+#ifdef HAVE_PHOTOS
+
+#include <libexif/exif-data.h>
+#include <stb_image.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A camera stores its sensor's rows as they are, and a tag from 1 to 8 for how it was held. */
+static int read_orientation(Bytes file) {
+    ExifData *exif = exif_data_new_from_data(file.data, (unsigned)file.size);
+    if (!exif)
+        return 1;
+    ExifEntry *tag = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+    int orientation =
+        tag && tag->size >= 2 ? exif_get_short(tag->data, exif_data_get_byte_order(exif)) : 1;
+    exif_data_unref(exif);
+    return orientation >= 1 && orientation <= 8 ? orientation : 1;
+}
+
+static ColourImage turn_upright(ColourImage stored, int orientation) {
+    bool transpose = orientation >= 5;
+    bool mirror_x = orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7;
+    bool mirror_y = orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8;
+    size_t width = transpose ? stored.height : stored.width;
+    size_t height = transpose ? stored.width : stored.height;
+    ColourImage upright = {(int)width, (int)height, allocate(width * height, 4)};
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < width; x++) {
+            size_t across = mirror_x ? width - 1 - x : x, down = mirror_y ? height - 1 - y : y;
+            size_t source = transpose ? across * height + down : down * width + across;
+            memcpy(upright.rgba + 4 * (y * width + x), stored.rgba + 4 * source, 4);
+        }
+    return upright;
+}
+
+bool decode_photo(Bytes file, ColourImage *colour, Problem *problem) {
+    ColourImage stored = {0};
+    int size = (int)file.size, channels;
+    if (stbi_info_from_memory(file.data, size, &stored.width, &stored.height, &channels)) {
+        if (!check_picture_size(stored.width, stored.height, problem))
+            return false;
+        stored.rgba =
+            stbi_load_from_memory(file.data, size, &stored.width, &stored.height, &channels, 4);
+    }
+    if (!stored.rgba)
+        return REFUSE(problem, "is a PNG or JPEG that is damaged, cut short or too large (%s)",
+                      stbi_failure_reason());
+    *colour = turn_upright(stored, read_orientation(file));
+    stbi_image_free(stored.rgba);
+    return true;
+}
+
+#else
+
+bool decode_photo(Bytes file, ColourImage *colour, Problem *problem) {
+    (void)file;
+    (void)colour;
+    return REFUSE(problem, "is a PNG or JPEG, but this build reads only BMP. Install stb_image and "
+                           "libexif (./start does) and build again.");
+}
+
+#endif

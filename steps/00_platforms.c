@@ -1,0 +1,183 @@
+/** @file
+ * Step 00: what can run OpenCL here?
+ *
+ * A platform is one vendor's OpenCL runtime; a device is something that it can run kernels on. This
+ * program lists them all, with the limits that later steps meet. It runs no kernel.
+ *
+ * Lesson: docs/00_platforms.md
+ */
+#include "device.h"
+#include "diagnose.h"
+#include "errors.h"
+#include "fail.h"
+#include "helper.h"
+#include "options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Two properties from OpenCL 2.0, which the 1.2 headers do not name. */
+enum { DEVICE_SVM_CAPABILITIES = 0x1053, DEVICE_MAX_PIPE_ARGS = 0x1055 };
+
+/* OpenCL never allocates for us. An answer of unknown size takes two calls: the first asks how
+ * many bytes it has, the second fills the memory that we bring. */
+static void print_platform_text(cl_platform_id platform, cl_platform_info property) {
+    size_t bytes;
+    CHECK(clGetPlatformInfo(platform, property, 0, NULL, &bytes));
+    char *text = allocate(bytes, 1);
+    CHECK(clGetPlatformInfo(platform, property, bytes, text, NULL));
+    printf("%s\n", text);
+    free(text);
+}
+
+static void print_device_text(cl_device_id device, cl_device_info property) {
+    size_t bytes;
+    CHECK(clGetDeviceInfo(device, property, 0, NULL, &bytes));
+    char *text = allocate(bytes, 1);
+    CHECK(clGetDeviceInfo(device, property, bytes, text, NULL));
+    printf("%s\n", text);
+    free(text);
+}
+
+static void print_label(const char *label) {
+    printf("    %-24s", label);
+}
+
+/* An answer of known size takes one call. The specification gives each property's type. */
+static void print_memory(cl_device_id device, const char *label, cl_device_info property) {
+    cl_ulong bytes;
+    CHECK(clGetDeviceInfo(device, property, sizeof bytes, &bytes, NULL));
+    print_label(label);
+    if (bytes >= 1 << 22)
+        printf("%lu MiB\n", (unsigned long)(bytes >> 20));
+    else
+        printf("%lu KiB\n", (unsigned long)(bytes >> 10));
+}
+
+static void print_compute_units(cl_device_id device) {
+    cl_device_type type;
+    cl_uint units, lanes;
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof lanes, &lanes, NULL));
+
+    print_label("compute units");
+    if (type & CL_DEVICE_TYPE_GPU) {
+        printf("%u, each one of the GPU's multiprocessors\n", units);
+        print_label("processing elements");
+        printf("a multiprocessor's arithmetic lanes (OpenCL does not count them)\n");
+    } else if (type & CL_DEVICE_TYPE_CPU) {
+        printf("%u, each a core or hardware thread\n", units);
+        print_label("processing elements");
+        printf("a core's vector lanes, %u floats wide\n", lanes);
+    } else {
+        printf("%u; on an FPGA, each a copy of a kernel's circuit\n", units);
+        print_label("processing elements");
+        printf("on an FPGA, the pipelined data paths in that circuit\n");
+    }
+}
+
+static void print_limits(cl_device_id device) {
+    size_t group, sides[16];
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group, &group, NULL));
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides, NULL));
+    print_label("largest work-group");
+    printf("%zu work-items, within %zux%zux%zu\n", group, sides[0], sides[1], sides[2]);
+
+    print_memory(device, "global memory", CL_DEVICE_GLOBAL_MEM_SIZE);
+    print_memory(device, "largest buffer", CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    print_memory(device, "constant memory", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    print_memory(device, "local memory", CL_DEVICE_LOCAL_MEM_SIZE);
+}
+
+/* A feature is there if one of some bits is set in a property. A device older than the property
+ * refuses the question, and that too means no. */
+static void print_feature(cl_device_id device, const char *label, cl_device_info property,
+                          cl_ulong bits) {
+    cl_ulong answer = 0;
+    cl_int status = clGetDeviceInfo(device, property, sizeof answer, &answer, NULL);
+    print_label(label);
+    printf("%s\n", status == CL_SUCCESS && (answer & bits) ? "yes" : "no");
+}
+
+static void print_features(cl_device_id device) {
+    const cl_ulong any = CL_ULONG_MAX, above_one = any - 1;
+    print_feature(device, "compiler", CL_DEVICE_COMPILER_AVAILABLE, any);
+    print_feature(device, "doubles", CL_DEVICE_DOUBLE_FP_CONFIG, any);
+    print_feature(device, "images", CL_DEVICE_IMAGE_SUPPORT, any);
+    print_feature(device, "shares host memory", CL_DEVICE_HOST_UNIFIED_MEMORY, any);
+    print_feature(device, "shared virtual memory", DEVICE_SVM_CAPABILITIES, any);
+    print_feature(device, "out-of-order queues", CL_DEVICE_QUEUE_PROPERTIES,
+                  CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    print_feature(device, "native kernels", CL_DEVICE_EXECUTION_CAPABILITIES,
+                  CL_EXEC_NATIVE_KERNEL);
+    print_feature(device, "sub-devices", CL_DEVICE_PARTITION_MAX_SUB_DEVICES, above_one);
+    print_feature(device, "pipes", DEVICE_MAX_PIPE_ARGS, any);
+}
+
+static void describe(cl_device_id device, int number) {
+    printf("\n  device %d (%s): ", number, device_kind(device));
+    print_device_text(device, CL_DEVICE_NAME);
+    print_label("version");
+    print_device_text(device, CL_DEVICE_VERSION);
+    print_label("kernel language");
+    print_device_text(device, CL_DEVICE_OPENCL_C_VERSION);
+    print_compute_units(device);
+    print_limits(device);
+    print_features(device);
+}
+
+/* Describes a platform's devices, or only the chosen one. Returns how many it has. */
+static int list_platform(cl_platform_id platform, int first_number, cl_device_id chosen) {
+    printf("platform: ");
+    print_platform_text(platform, CL_PLATFORM_NAME);
+    printf("  ");
+    print_platform_text(platform, CL_PLATFORM_VERSION);
+
+    /* Lists take two calls as well. A driver without its hardware is a platform with no device. */
+    cl_uint count = 0;
+    cl_int status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count);
+    if (status != CL_SUCCESS || count == 0) {
+        printf("  no device (%s)\n\n", error_name(status));
+        return 0;
+    }
+    cl_device_id *devices = allocate(count, sizeof *devices);
+    CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices, NULL));
+
+    for (int i = 0; i < (int)count; i++)
+        if (!chosen || devices[i] == chosen)
+            describe(devices[i], first_number + i);
+    printf("\n");
+    free(devices);
+    return (int)count;
+}
+
+int main(int argc, char **argv) {
+    Step step = {"00_platforms",
+                 .summary = "Lists every OpenCL platform and device, or the device that is named."};
+    Arguments arguments = parse_options(argc, argv, step, NULL);
+    cl_device_id chosen = arguments.device ? choose_device(arguments.device) : NULL;
+
+    /* The loader, which we link with, answers this call by opening every registered runtime. */
+    cl_uint count = 0;
+    cl_int status = clGetPlatformIDs(0, NULL, &count);
+    if (status != PLATFORM_NOT_FOUND)
+        CHECK_STATUS(status, "clGetPlatformIDs");
+    cl_platform_id *platforms = allocate(count, sizeof *platforms);
+    if (count > 0)
+        CHECK(clGetPlatformIDs(count, platforms, NULL));
+
+    int devices = 0;
+    for (cl_uint i = 0; i < count; i++)
+        devices += list_platform(platforms[i], devices, chosen);
+    free(platforms);
+
+    printf("found: %u platform%s, %d device%s\n", count, count == 1 ? "" : "s", devices,
+           devices == 1 ? "" : "s");
+    if (devices > 0) {
+        printf("The other steps will use this ");
+        print_device(choose_device(arguments.device));
+    }
+    diagnose_runtimes(devices > 0);
+    return devices > 0 ? STATUS_OK : STATUS_FAILED;
+}

@@ -1,0 +1,127 @@
+/** @file
+ * Step 03: a 2-D NDRange over a real picture.
+ *
+ * One work-item filters one pixel, and the time is set beside that of serial C. The kernel is the
+ * plainest that works; making it fast is left to later steps.
+ *
+ * Kernel: kernels/convolution.cl. Lesson: docs/03_convolution.md
+ */
+#include "buffer.h"
+#include "filter_task.h"
+#include "helper.h"
+#include "options.h"
+#include "program.h"
+#include "reference.h"
+#include "timing.h"
+#include "work_group.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Launches the kernel over a picture, waits for it, and returns the milliseconds that took. */
+static double launch(Device device, cl_kernel kernel, Image picture, const size_t local[2]) {
+    /* A work-group is never partial, so round the grid up. The extra work-items will idle. */
+    size_t global[2] = {round_up(picture.width, local[0]), round_up(picture.height, local[1])};
+
+    double start = now_ms();
+    cl_int status =
+        clEnqueueNDRangeKernel(device.queue, kernel, 2, NULL, global, local, 0, NULL, NULL);
+    CHECK_LAUNCH(status, kernel, device.id, 2, global, local);
+    CHECK(clFinish(device.queue)); /* Without it we would time only the asking. */
+    return now_ms() - start;
+}
+
+typedef struct {
+    double kernel_ms, transfer_ms;
+} Times;
+
+static Times convolve(Device device, cl_kernel kernel, Image in, Filter filter, Image out,
+                      const size_t local[2]) {
+    /* The filter's buffer is an ordinary one. It is the kernel that declares it __constant. */
+    require_memory(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, filter_bytes(filter), "The filter");
+    size_t bytes = image_bytes(in);
+    cl_mem weights = create_buffer(device, CL_MEM_READ_ONLY, filter_bytes(filter), filter.weights);
+    cl_mem in_buffer = create_buffer(device, CL_MEM_READ_ONLY, bytes, NULL);
+    cl_mem out_buffer = create_buffer(device, CL_MEM_WRITE_ONLY, bytes, NULL);
+
+    CHECK(clSetKernelArg(kernel, 0, sizeof in_buffer, &in_buffer));
+    CHECK(clSetKernelArg(kernel, 1, sizeof out_buffer, &out_buffer));
+    CHECK(clSetKernelArg(kernel, 2, sizeof in.width, &in.width));
+    CHECK(clSetKernelArg(kernel, 3, sizeof in.height, &in.height));
+    CHECK(clSetKernelArg(kernel, 4, sizeof weights, &weights));
+    CHECK(clSetKernelArg(kernel, 5, sizeof filter.width, &filter.width));
+
+    Times times;
+    cl_command_queue queue = device.queue;
+    double start = now_ms();
+    CHECK(clEnqueueWriteBuffer(queue, in_buffer, CL_TRUE, 0, bytes, in.pixels, 0, NULL, NULL));
+    times.transfer_ms = now_ms() - start;
+
+    /* A runtime may finish compiling at the first launch, so time the second. */
+    launch(device, kernel, in, local);
+    times.kernel_ms = launch(device, kernel, in, local);
+
+    start = now_ms();
+    CHECK(clEnqueueReadBuffer(queue, out_buffer, CL_TRUE, 0, bytes, out.pixels, 0, NULL, NULL));
+    times.transfer_ms += now_ms() - start;
+
+    CHECK(clReleaseMemObject(out_buffer));
+    CHECK(clReleaseMemObject(in_buffer));
+    CHECK(clReleaseMemObject(weights));
+    return times;
+}
+
+static void print_grid(Image picture, const size_t local[2]) {
+    size_t width = round_up(picture.width, local[0]), height = round_up(picture.height, local[1]);
+    printf("NDRange: %zux%zu work-items in groups of %zux%zu, %zu of them idle\n", width, height,
+           local[0], local[1], width * height - pixel_count(picture));
+}
+
+static void print_times(double serial_ms, Times times) {
+    double total_ms = times.kernel_ms + times.transfer_ms;
+    printf("serial C:             %9.3f ms\n", serial_ms);
+    printf("kernel:               %9.3f ms  %7.2fx the speed of serial C\n", times.kernel_ms,
+           serial_ms / times.kernel_ms);
+    printf("kernel and transfers: %9.3f ms  %7.2fx\n", total_ms, serial_ms / total_ms);
+}
+
+int main(int argc, char **argv) {
+    FilterTask task = {.output_path = "convolution.bmp"};
+    Extent group = {0, {16, 16}};
+    const Option options[] = {
+        FILTER_TASK_OPTIONS(task),
+        {"local", "WxH", "work-items in a group (default 16x16)", .extent = &group, .dimensions = 2,
+         .least = 1, .most = 1 << 20},
+        {0},
+    };
+    Step step = {"03_convolution",
+                 .summary = "Filters a picture, one work-item a pixel, into convolution.bmp."};
+    Arguments arguments = parse_options(argc, argv, step, options);
+
+    Device device = open_device(arguments.device);
+    load_filter_task(&task);
+    cl_kernel kernel = build_kernel(device, "kernels/convolution.cl", "convolution", "");
+    if (group.dimensions ==
+        0) /* Our default gives way to a small device; a user's choice stands. */
+        fit_group(kernel, device.id, 2, group.along);
+    print_grid(task.input, group.along);
+
+    Image result = new_image(task.input.width, task.input.height);
+    Times times = convolve(device, kernel, task.input, task.filter, result, group.along);
+
+    Image expected = new_image(task.input.width, task.input.height);
+    double start = now_ms();
+    reference_convolution(task.input, task.filter, expected);
+    print_times(now_ms() - start, times);
+
+    Comparison tally = {0};
+    compare_convolution(&tally, result, expected, task.filter);
+    save_filter_result(&task, result);
+
+    free(expected.pixels);
+    free(result.pixels);
+    free_filter_task(&task);
+    CHECK(clReleaseKernel(kernel));
+    close_device(device);
+    return report_check(tally);
+}

@@ -1,0 +1,121 @@
+#!/bin/sh
+# run.sh SCRIPT FUNCTION STEP: runs one test of tests/steps/ in an empty folder, with the steps on
+# PATH and the functions below at hand. CTest sets BUILD, and OUTSIDE if there is outside data.
+set -eu
+SOURCE=$(cd "$(dirname "$0")/.." && pwd)
+STEP=$3
+PATH="$BUILD/steps:$BUILD/tests:$PATH"
+export SOURCE STEP
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch/a földer 数字"
+cd "$scratch/a földer 数字"
+out=$scratch/out
+err=$scratch/err
+
+fail() {
+    echo "FAILED: $*"
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+# exits STATUS COMMAND...: runs it and keeps its output for `says` and `complains`. A step's own
+# skip becomes the test's.
+exits() {
+    expected=$1
+    shift
+    echo "+ $*"
+    status=0
+    "$@" >"$out" 2>"$err" || status=$?
+    cat "$out" "$err"
+    [ "$status" != 77 ] || [ "$expected" = 77 ] || exit 77
+    [ "$status" = "$expected" ] || fail "status $status, expected $expected"
+}
+
+# says PATTERN, complains PATTERN: a line of the last standard output, or error, matches.
+says() {
+    grep -Eq -e "$1" "$out" || fail "no line of the output matches: $1"
+}
+
+complains() {
+    grep -Eq -e "$1" "$err" || fail "no line of standard error matches: $1"
+}
+
+# passes COMMAND...: it ends with "check: ok".
+passes() {
+    exits 0 "$@"
+    tail -n 1 "$out" | grep -q '^check: ok' || fail "the last line is not 'check: ok'"
+}
+
+# refuses PATTERN COMMAND...: bad usage or input, with this message.
+refuses() {
+    pattern=$1
+    shift
+    exits 2 "$@"
+    complains "$pattern"
+}
+
+# at_least LABEL N: the line "LABEL: M..." has an M of at least N.
+at_least() {
+    figure=$(sed -n "s/^$1: \([0-9]*\).*/\1/p" "$out")
+    [ "${figure:-0}" -ge "$2" ] || fail "$1 is '$figure', expected at least $2"
+}
+
+needs_outside() {
+    [ -d "${OUTSIDE:-/nowhere}/$1" ] || skip "OCL_STEPS_OUTSIDE_DATA has no $1"
+}
+
+# needs_feature NAME: the build has HAVE_NAME.
+needs_feature() {
+    grep -q "HAVE_$1" "$BUILD/compile_commands.json" || skip "built without $1"
+}
+
+# edit_kernel FILE SED-SCRIPT: later commands use a copy of the course with this one change.
+edit_kernel() {
+    OCL_STEPS_ROOT=$scratch/course
+    export OCL_STEPS_ROOT
+    rm -rf "$OCL_STEPS_ROOT"
+    mkdir "$OCL_STEPS_ROOT"
+    cp -R "$SOURCE/kernels" "$OCL_STEPS_ROOT"
+    ln -s "$SOURCE/data" "$OCL_STEPS_ROOT/data"
+    sed "$2" "$SOURCE/kernels/$1" >"$OCL_STEPS_ROOT/kernels/$1"
+    ! cmp -s "$SOURCE/kernels/$1" "$OCL_STEPS_ROOT/kernels/$1" || fail "$2 does not change $1"
+}
+
+# notices FILE SED-SCRIPT COMMAND...: with this fault in a kernel, the step's check fails.
+notices() {
+    edit_kernel "$1" "$2"
+    shift 2
+    exits 1 "$@"
+    says '^check: FAILED'
+}
+
+# grinds STATUS [OCLGRIND-OPTION...] COMMAND...: runs it under Oclgrind, whose reports are kept.
+grinds() {
+    command -v oclgrind >/dev/null || skip "no Oclgrind"
+    expected=$1
+    shift
+    : >"$scratch/reports"
+    exits "$expected" env -u OCL_STEPS_DEVICE oclgrind --data-races --check-api --max-errors 5 \
+        --log "$scratch/reports" "$@"
+    says 'Oclgrind'
+    cat "$scratch/reports"
+}
+
+# is_clean [OCLGRIND-OPTION...] COMMAND...: it succeeds, and Oclgrind has nothing to report.
+is_clean() {
+    grinds 0 "$@"
+    [ ! -s "$scratch/reports" ] || fail "Oclgrind reported a fault"
+}
+
+oclgrind_reports() {
+    grep -Eq -e "$1" "$scratch/reports" || fail "Oclgrind did not report: $1"
+}
+
+# shellcheck source=/dev/null
+. "$1"
+"$2"

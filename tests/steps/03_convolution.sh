@@ -1,0 +1,70 @@
+# shellcheck shell=sh
+
+test_group_sizes() {
+    passes 03_convolution -o default.bmp
+    for size in 10x10 25x25 7x3 1x1; do
+        passes 03_convolution --local $size -o $size.bmp
+        cmp default.bmp $size.bmp
+    done
+    refuses 'A group of 4096x4096 has 16777216 work-items' 03_convolution --local 4096x4096
+    passes 03_convolution --local "$(sed -n 's/.*Try --local \(.*\)\./\1/p' "${err:?}")"
+    refuses 'expected WxH' 03_convolution --local 16
+}
+
+test_every_filter() {
+    for filter in "$SOURCE"/data/filters/*.txt; do
+        passes 03_convolution -i "$SOURCE/data/digits/7.bmp" --filter "$(basename "$filter" .txt)"
+    done
+    echo 0,0,0 >identity.csv
+    printf '0,1,0\n0,0,0\n' >>identity.csv
+    passes 03_convolution -f identity.csv
+    cmp convolution.bmp "$SOURCE/data/pictures/lighthouse.bmp"
+}
+
+test_course_output() {
+    needs_outside convolution-lab
+    lab=$OUTSIDE/convolution-lab
+    for filter in filter3.csv crlf/filter3.csv; do
+        passes 03_convolution -i "$lab/input.bmp" -f "$lab/$filter" --pixels wrap --local 25x25
+        passes same picture convolution.bmp "$lab/expected_filter3_wrap.bmp" 0
+    done
+    passes 03_convolution -i "$lab/input.bmp" -f "$lab/filter3.csv" --pixels clamp
+    exits 1 same picture convolution.bmp "$lab/expected_filter3_wrap.bmp" 0
+}
+
+test_bad_files() {
+    echo precious >kept.bmp
+    refuses '^absent.bmp: No such file' 03_convolution -i absent.bmp -o kept.bmp
+    refuses 'not a BMP, PNG or JPEG' 03_convolution -i kept.bmp -o kept.bmp
+    refuses 'blur5' 03_convolution -f blurry -o kept.bmp
+    printf '1 2\n3 4\n' >even.txt
+    refuses '^even.txt: line 1: the width is 2; it must be odd' 03_convolution -f even.txt
+    printf '\377\3761\000' >wide.txt
+    refuses 'UTF-16' 03_convolution -f wide.txt
+    refuses 'expected clamp\|wrap\|scale' 03_convolution --pixels round
+    refuses 'cannot be written' 03_convolution -o no/such/folder.bmp
+    [ "$(cat kept.bmp)" = precious ] || fail "an existing file was changed"
+}
+
+test_full_disk() {
+    echo precious >kept.bmp
+    refuses 'kept.bmp: cannot be written' sh -c "trap '' XFSZ; ulimit -f 100; exec lab \"\$@\"" - \
+        "$SOURCE/data/pictures/lighthouse.bmp" "$SOURCE/data/weights/b_fc2.bin" kept.bmp
+    [ "$(cat kept.bmp) $(ls)" = "precious kept.bmp" ] || fail "the failed write left traces"
+}
+
+test_check_can_fail() {
+    notices convolution.cl 's/j \* filter_width + i/i * filter_width + j/' 03_convolution -f sobel3
+    notices convolution.cl 's/row >= 0/row > 0/' 03_convolution
+}
+
+test_oclgrind() {
+    small=$SOURCE/data/digits/1.bmp
+    is_clean 03_convolution -i "$small" --local 7x3
+    is_clean --max-wgsize 12 03_convolution -i "$small" -f sharpen3
+    grinds 2 --constant-mem-size 128 03_convolution -i "$small" -f blur7
+    complains 'needs 196 bytes of constant memory; this device allows 128'
+    edit_kernel convolution.cl 's/x >= width || y >= height/0/'
+    grinds 1 03_convolution -i "$small" -f sharpen3 --local 31x31
+    oclgrind_reports 'Invalid write|data race'
+}

@@ -1,0 +1,57 @@
+# shellcheck shell=sh
+# shellcheck source=tests/recogniser.sh
+. "$SOURCE/tests/recogniser.sh"
+
+test_samples() {
+    reads_the_samples 16_digits --seen seen.bmp
+    says '│  7 █████████████████████████ '
+    [ -s seen.bmp ] || fail "--seen wrote nothing"
+}
+
+test_outside_weights() {
+    matches_numpy 16_digits
+}
+
+test_bad_pictures() {
+    goes_on_after_a_bad_file 16_digits
+    refuses 'not both' 16_digits --mnist . blank.bmp
+    refuses 'has no t10k-images-idx3-ubyte' 16_digits --mnist .
+}
+
+test_bad_weights() {
+    cp -R "$SOURCE/data/weights" weights
+    cat "$SOURCE/data/weights/b_fc2.bin" >>weights/b_fc2.bin
+    refuses 'b_fc2.bin: has 80 bytes; expected 40' 16_digits --weights weights
+    complains float64
+    rm weights/W_conv1.bin
+    refuses 'W_conv1.bin: No such file.*576 bytes' 16_digits --weights weights
+}
+
+test_confusion_matrix() {
+    needs_outside mnist
+    needs_feature ZLIB
+    passes 16_digits --mnist "$OUTSIDE/mnist" --limit 5 # MNIST's test set begins 7 2 1 0 4.
+    says '^ label 7( +\.){7} +1( +\.){2}$'
+    says '^accuracy: 5/5$'
+    cp "$OUTSIDE/mnist/t10k-labels-idx1-ubyte.gz" .
+    head -c 100000 "$OUTSIDE/mnist/t10k-images-idx3-ubyte.gz" >t10k-images-idx3-ubyte.gz
+    refuses 'damaged or cut short' 16_digits --mnist .
+}
+
+test_handwriting() {
+    needs_outside handwriting
+    needs_feature PHOTOS
+    passes 16_digits --brief "$OUTSIDE"/handwriting/*
+    says '2026_c56.png: 2026 \('
+    says '6666_c57.png: 6666 \('
+    right=$(grep -Ec '/([0-9])_[^/]*: \1 \(' "${out:?}")
+    [ "$right" -ge 53 ] || fail "$right of 55 digits were read right"
+}
+
+test_check_can_fail() {
+    notices layers.cl 's/in += get_global_id(1)/in += 0/' 16_digits
+}
+
+test_oclgrind() {
+    is_clean 16_digits --limit 2
+}

@@ -1,0 +1,66 @@
+# shellcheck shell=sh
+
+test_generated_digits() {
+    passes 19_training
+    says '^gradients against finite differences: conv1 .* fc2 '
+    at_least accuracy 780
+    [ -z "$(ls -A)" ] || fail "it wrote a file"
+}
+
+test_seed_decides() {
+    for run in 5:first 5:again 6:other; do
+        passes 19_training --limit 300 --epochs 1 --seed "${run%:*}" --out "new/${run#*:}"
+    done
+    diff -r new/first new/again
+    ! cmp -s new/first/W_fc1.bin new/other/W_fc1.bin || fail "the seed changes nothing"
+}
+
+test_one_epoch_of_mnist() {
+    needs_outside mnist
+    needs_feature ZLIB
+    passes 19_training --mnist "$OUTSIDE/mnist" --epochs 1 --out weights --chart loss.svg
+    says '^pictures: 55000 to learn from, 5000 for validation, 10000 for the test$'
+    at_least accuracy 9750
+    grep -q '<polyline' loss.svg || fail "the chart has no curve"
+    passes 18_fast_digits --mnist "$OUTSIDE/mnist" --weights weights --runs 1
+    at_least accuracy 9750
+}
+
+test_fashion_mnist() {
+    needs_feature ZLIB
+    fashion=/usr/share/datasets/fashion-mnist
+    [ -d $fashion ] || skip "Debian's dataset-fashion-mnist is not installed"
+    passes 19_training --mnist $fashion --epochs 1 --augment 0
+    at_least accuracy 8500
+}
+
+test_interrupted() {
+    cp -R "$SOURCE/data/weights" weights
+    mkfifo lines
+    for signal in TERM KILL; do
+        19_training --limit 600 --epochs 1000 --out weights >lines &
+        exec 3<lines
+        grep -q '^epoch 2' <&3 || fail "the training did not start"
+        kill -s $signal $!
+        ! wait $! || fail "the training was not stopped"
+        diff -r weights "$SOURCE/data/weights"
+    done
+}
+
+test_bad_folder() {
+    echo text >file
+    refuses 'file: cannot be written to' 19_training --limit 10 --out file
+}
+
+test_check_can_fail() {
+    for fault in 's/unclaimed -= claimed;//' 's/IN_SIZE + index\] > 0.0f/IN_SIZE + index] >= 0.0f/' \
+        's/(y + down) \* SIDE/y * SIDE/'; do
+        notices training_layer.cl "$fault" 19_training --limit 20 --out weights
+    done
+    notices training_batch.cl 's/ \/ count;/;/' 19_training --limit 20 --out weights
+    [ -z "$(ls -A weights)" ] || fail "weights from wrong gradients were written"
+}
+
+test_oclgrind() {
+    is_clean --max-wgsize 12 19_training --limit 2 --batch 2 --epochs 1
+}

@@ -1,0 +1,57 @@
+# Registers the tests. docs/contributing.md says how to add one.
+
+set(OCL_STEPS_OUTSIDE_DATA "" CACHE PATH "Other people's data for tests; see docs/contributing.md")
+find_program(OCLGRIND oclgrind)
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+add_feature_info(Oclgrind OCLGRIND "race and bounds checks (oclgrind)")
+add_feature_info(cmocka CMOCKA_LIBRARY "unit tests (libcmocka-dev)")
+
+function(add_test_program name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE common ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY tests)
+endfunction()
+
+add_test_program(same tests/same.c)
+add_test_program(lab tests/lab.c)
+
+# Each tests/unit/NAME.c is one test.
+file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.c)
+foreach(source ${unit_sources})
+  get_filename_component(name "${source}" NAME_WE)
+  if(CMOCKA_LIBRARY AND CMOCKA_INCLUDE_DIR)
+    add_test_program(unit_${name} "${source}" "${CMOCKA_LIBRARY}")
+    target_include_directories(unit_${name} SYSTEM PRIVATE "${CMOCKA_INCLUDE_DIR}")
+    add_test(NAME unit.${name} COMMAND unit_${name})
+  else()
+    add_test(NAME unit.${name} COMMAND sh -c "echo 'skipped: no cmocka'; exit 77")
+  endif()
+  set_tests_properties(unit.${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
+function(add_shell_test name script)
+  add_test(NAME ${name} COMMAND sh "${PROJECT_SOURCE_DIR}/tests/run.sh" "${script}" ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
+    "BUILD=${PROJECT_BINARY_DIR};OUTSIDE=${OCL_STEPS_OUTSIDE_DATA}")
+endfunction()
+
+# Each function test_NAME in tests/steps/FILE.sh is the test FILE.NAME. Those of every_step.sh run
+# once for each step.
+get_property(steps GLOBAL PROPERTY steps)
+file(GLOB scripts CONFIGURE_DEPENDS tests/steps/*.sh)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+foreach(script ${scripts})
+  get_filename_component(file "${script}" NAME_WE)
+  file(STRINGS "${script}" functions REGEX "^test_[a-z0-9_]+\\(\\)")
+  list(TRANSFORM functions REPLACE "^test_([a-z0-9_]+).*" "\\1")
+  set(subjects ${file})
+  if(file STREQUAL every_step)
+    set(subjects ${steps})
+  endif()
+  foreach(subject ${subjects})
+    foreach(function ${functions})
+      add_shell_test(${subject}.${function} "${script}" test_${function} ${subject})
+    endforeach()
+  endforeach()
+endforeach()

@@ -1,0 +1,100 @@
+#include "unit.h"
+
+#include "digit_prep.h"
+#include "grey.h"
+#include "model_files.h"
+#include "pen.h"
+
+#include <math.h>
+
+typedef struct {
+    int width, height, size;
+    float paper, ink, shade;
+} Page;
+
+static float digits[MAX_ROW_DIGITS][DIGIT_PIXELS];
+
+/* Writes digits side by side, off centre, on grainy paper that darkens to the right. */
+static int prepare_page(Page page, const char *text, Random *random) {
+    Image picture = new_image(page.width, page.height);
+    for (int left = page.size / 5; *text; text++) {
+        Image ink = draw_digit(random, *text - '0', page.size, 0.08F);
+        assert_true(left + ink.width <= page.width && 2 + ink.height <= page.height);
+        for (int y = 0; y < ink.height; y++)
+            for (int x = 0; x < ink.width; x++)
+                picture.pixels[(y + 2) * page.width + left + x] = ink.pixels[y * ink.width + x];
+        left += ink.width + page.size / 4;
+        free(ink.pixels);
+    }
+    for (int i = 0; i < page.width * page.height; i++) {
+        float light = 1 - page.shade * (float)(i % page.width) / (float)page.width;
+        picture.pixels[i] = (page.paper + (page.ink - page.paper) * picture.pixels[i]) * light +
+                            random_float(random, -5, 5);
+    }
+    int count = prepare_digits(picture, digits);
+    free(picture.pixels);
+    return count;
+}
+
+static void expect_mnist_form(const float *digit) {
+    Box box = {DIGIT_SIDE, DIGIT_SIDE, 0, 0};
+    double mass = 0, across = 0, down = 0;
+    for (int y = 0; y < DIGIT_SIDE; y++)
+        for (int x = 0; x < DIGIT_SIDE; x++) {
+            double value = digit[y * DIGIT_SIDE + x];
+            if (value > 0)
+                box = enclose(box, (Box){x, y, x + 1, y + 1});
+            mass += value;
+            across += value * x;
+            down += value * y;
+        }
+    assert_int_equal((int)fmax(box.right - box.left, box.bottom - box.top), 20);
+    assert_true(fabs(across / mass - 14) <= 0.5);
+    assert_true(fabs(down / mass - 14) <= 0.5 || box.bottom == DIGIT_SIDE);
+}
+
+static void expect_digit(const Model *model, const float *digit, int expected) {
+    double scores[CLASSES];
+    reference_network(model, digit, scores);
+    expect_mnist_form(digit);
+    assert_true(class_probability(scores, expected) > 0.5);
+}
+
+static void any_size_and_polarity(UNUSED_STATE) {
+    const Page pages[] = {{28, 28, 18, 250, 10, 0},
+                          {300, 200, 120, 20, 240, 0},
+                          {1300, 1700, 200, 220, 110, 0.6F},
+                          {900, 90, 60, 90, 200, 0.3F}};
+    Model model = load_model(NULL);
+    Random random = {1};
+    for (size_t p = 0; p < sizeof pages / sizeof pages[0]; p++)
+        for (int digit = 0; digit < CLASSES; digit++) {
+            assert_int_equal(prepare_page(pages[p], (char[]){(char)('0' + digit), 0}, &random), 1);
+            expect_digit(&model, digits[0], digit);
+        }
+    assert_int_equal(prepare_page(pages[3], "90125", &random), 5);
+    for (int i = 0; i < 5; i++)
+        expect_digit(&model, digits[i], "90125"[i] - '0');
+    free_model(&model);
+}
+
+static void blank_pages(UNUSED_STATE) {
+    const Page pages[] = {{1, 1, .paper = 0},
+                          {28, 28, .paper = 128},
+                          {3000, 1, .paper = 9},
+                          {640, 480, .paper = 230, .shade = 0.6F}};
+    Random random = {1};
+    for (size_t p = 0; p < sizeof pages / sizeof pages[0]; p++)
+        assert_int_equal(prepare_page(pages[p], "", &random), 0);
+    for (int side = 28; side < 2000; side *= 4) {
+        Image noise = {side, side, random_floats(&random, (size_t)side * side, 0, 255)};
+        assert_int_equal(prepare_digits(noise, digits), 0);
+        free(noise.pixels);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(any_size_and_polarity),
+                                       cmocka_unit_test(blank_pages)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
