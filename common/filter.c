@@ -62,7 +62,9 @@ static bool next_cell(const char **at, const char *end, const char *separators, 
 /* "0.5", "0,5", "5e-1" or "1/2". */
 static bool parse_number(const char *cell, float *value) {
     char text[MAX_CELL + 1];
-    snprintf(text, sizeof text, "%s", cell);
+    bool printed_minus = strncmp(cell, "−", strlen("−")) == 0; /* As copied from a web page. */
+    snprintf(text, sizeof text, printed_minus ? "-%s" : "%s",
+             cell + (printed_minus ? strlen("−") : 0));
     char *end = strchr(text, ',');
     if (end)
         *end = '.';
@@ -91,14 +93,15 @@ static void note_row(Grid *grid, int length, int line) {
     int expected = grid->first_length == 1 ? (int)fminf(fabsf(grid->values[0]), MAX_NUMBERS)
                                            : grid->first_length;
     if (grid->rows > 1 && length != expected && !grid->uneven.text[0])
-        describe_problem(&grid->uneven, "line %d has %d numbers; expected %d", line, length,
-                         expected);
+        describe_problem(&grid->uneven, "line %d has %d numbers; expected %d, as line %d sets",
+                         line, length, expected, grid->first_line);
 }
 
 static bool parse_line(const char *at, const char *end, int line, Grid *grid, Problem *problem) {
     const char *separators = find_separators(at, (size_t)(end - at));
     int before = grid->count, words = 0;
-    for (char cell[MAX_CELL + 1]; next_cell(&at, end, separators, cell) && cell[0] != '#';) {
+    for (char cell[MAX_CELL + 1];
+         next_cell(&at, end, separators, cell) && strcmp(cell, "#") != 0;) {
         float value;
         if (!parse_number(cell, &value)) {
             if (words++ == 0)

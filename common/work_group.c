@@ -83,7 +83,7 @@ void check_launch(cl_int status, cl_kernel kernel, cl_device_id device, cl_uint 
         check_status(status, "clEnqueueNDRangeKernel", file, line);
         return;
     }
-    size_t fitting[3];
+    size_t fitting[3] = {1, 1, 1};
     memcpy(fitting, local, dimensions * sizeof *local);
     fit_group(kernel, device, dimensions, fitting);
     for (cl_uint d = 0; d < dimensions; d++)

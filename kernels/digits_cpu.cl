@@ -7,9 +7,6 @@
  *
  * Each layer's `parameters` are its weights, [Ky][Kx][CHin][CHout], followed by its biases. */
 
-/* Without AVX-512, PoCL warns of how a float16 is passed to a function. It does no harm. */
-#pragma clang diagnostic ignored "-Wpsabi"
-
 #define INLINE static inline __attribute__((always_inline)) /* So that sizes become constants. */
 
 #define LANES 16

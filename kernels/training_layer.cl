@@ -15,9 +15,6 @@
  *
  * Dimension 0 may be rounded up. Dimension 1 counts pictures, unless a kernel says otherwise. */
 
-/* Without AVX-512, PoCL warns of how a float16 is passed to a function. It does no harm. */
-#pragma clang diagnostic ignored "-Wpsabi"
-
 #define VECTORS (OUT_CHANNELS / LANES)
 #define ROWS (WINDOW * WINDOW * CHANNELS + 1)
 #define IN_SIZE (SIDE * SIDE * CHANNELS)

@@ -54,8 +54,8 @@ static void release_kernels(const Recogniser *net) {
 static bool build_shape(Recogniser *net, Device device, const KernelShape *shape) {
     if (device_number(device.id, CL_DEVICE_LOCAL_MEM_SIZE) < shape->local_bytes)
         return false;
-    char options[32];
-    snprintf(options, sizeof options, "-D PICTURES=%zu", shape->groups[CLASSIFY].pictures);
+    char options[32]; /* -w: PoCL has a harmless warning for every float16 argument. */
+    snprintf(options, sizeof options, "-w -D PICTURES=%zu", shape->groups[CLASSIFY].pictures);
     cl_program program = build_program(device, shape->file, options);
     net->shape = shape;
     net->kernels[FIND_FEATURES] = create_kernel(program, "find_features");
@@ -83,7 +83,8 @@ static void choose_shape(Recogniser *net, Device device, int choice) {
         if (choice == SHAPE_GPU)
             fail(STATUS_SKIPPED, "skipped: try --shape cpu");
     }
-    build_shape(net, device, &SHAPES[SHAPE_CPU]); /* Groups of one fit every device. */
+    if (!build_shape(net, device, &SHAPES[SHAPE_CPU]))
+        fail(STATUS_SKIPPED, "skipped: this device cannot run even a group of one");
 }
 
 static void upload(Recogniser *net, Device device, const Model *model, Dataset set) {

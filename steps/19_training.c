@@ -120,7 +120,7 @@ static cl_program build_layer(Device device, const Layer *layer, size_t lanes) {
     char *options = format_text(
         "-D SIDE=%d -D CHANNELS=%d -D OUT_SIDE=%d -D OUT_CHANNELS=%d -D WINDOW=%d -D PAD=%d "
         "-D RELU=%d -D LANES=%zu -D VECTOR=float%zu -D MEAN_KEPT=%gf -D SQUARE_KEPT=%gf "
-        "-cl-denorms-are-zero",
+        "-cl-denorms-are-zero -w",
         layer->in.width, layer->in.channels, out.width, out.channels, layer->window_x,
         layer_padding(layer, layer->window_x), layer->relu, lanes, lanes, MEAN_KEPT, SQUARE_KEPT);
     cl_program program = build_program(device, "kernels/training_layer.cl", options);

@@ -12,7 +12,7 @@ test_random_shapes() {
 }
 
 test_check_can_fail() {
-    for fault in 's/y \* Sy/y * Sx/' 's/j \* Kx + i/j * Ky + i/' 's/(Kx - 1) \/ 2/Kx \/ 2/' \
+    for fault in 's/y \* Sy/y * Sx/' 's/j \* Kx + i/i * Ky + j/' 's/Sx - pad_x/Sx - pad_y/' \
         's/greatest = -INFINITY/greatest = 0.0f/' 's/(Kx \* Ky)/(Kx * Kx)/' 's/relu_en && //'; do
         notices layers.cl "$fault" 15_layers
     done

@@ -42,7 +42,7 @@ test_ragged_batches() {
     passes 18_fast_digits --mnist . --runs 1 --shape cpu --logits all
     for limit in 1 3 33 $count; do
         for shape in cpu gpu; do
-            passes 18_fast_digits --mnist . --runs 1 --shape $shape --limit $limit --logits some
+            passes 18_fast_digits --mnist . --runs 1 --shape $shape --limit "$limit" --logits some
             passes same floats some all 1e-3
         done
     done

@@ -6,6 +6,7 @@ static void forms_of_one_filter(UNUSED_STATE) {
     const float expected[] = {0.5F, -1, 2, 3, 4.25F, 5, 6, 7, 8};
     const char *const forms[] = {
         "3\n0.5 -1 2\n3 4.25 5\n6 7 8\n",
+        "3 0.5 −1 2\n3 4.25 5\n6 7 8\n",
         "3 0.5 -1 2 3 4.25 5 6 7 8",
         "3\r\n0.5 -1 2 \r\n3 4.25 5 \r\n6 7 8",
         "0.5,-1,2\r3,4.25,5\r6,7,8\r",
@@ -39,6 +40,7 @@ static void mistakes_are_named(UNUSED_STATE) {
         {"1,2,3\n4,,6\n7,8,9\n", "line 2 has 2 numbers"},
         {"1 2 3\n4 nan 6\n7 8 9\n", "line 2: \"nan\" is not a finite number"},
         {"1 2 3\n4 1/0 6\n7 8 9\n", "line 2: \"1/0\" is not a finite number"},
+        {"#DIV/0!,2,3\n4,5,6\n7,8,9\n", "line 1: \"#DIV/0!\" is not a number"},
         {"1 2 l\n4 5 6\n7 8 9\n", "line 1: \"l\" is not a number"},
         {"1 2 3\n4 1,000 6\n7 8 9\n", "line 2: \"1,000\" could be"},
     };

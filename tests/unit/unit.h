@@ -12,7 +12,7 @@
 #include <cmocka.h>
 #undef fail /* common/fail.h has a function of this name. */
 
-#define UNUSED_STATE __attribute__((unused)) void **state
+#define UNUSED_STATE __attribute__((unused)) void **state // NOLINT(bugprone-macro-parentheses)
 
 static inline void assert_contains(const char *text, const char *part) {
     if (!strstr(text, part))

@@ -1,0 +1,32 @@
+#!/bin/sh
+# Makes the figures that are pictures from real runs. It needs the built steps and ImageMagick.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+PATH=$root/build/steps:$PATH
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# figure NAME IMAGEMAGICK-ARGUMENT...
+figure() {
+    name=$1
+    shift
+    convert -background '#fbfaf7' -bordercolor '#fbfaf7' "$@" -strip "$root/docs/figures/$name.png"
+}
+
+for filter in emboss5 edges3 motion7; do
+    03_convolution -f $filter -o $filter.bmp
+done
+figure 03_filters \( "$root/data/pictures/lighthouse.bmp" emboss5.bmp -border 4 +append \) \
+    \( edges3.bmp motion7.bmp -border 4 +append \) -append -resize 900x -colorspace Gray
+
+15_layers --trials 0
+figure 15_feature_maps feature_maps.bmp
+
+16_digits --brief --seen seen.bmp
+figure 16_seen \( "$root"/data/digits/*.bmp -resize 80x80 -gravity center -extent 84x84 +append \) \
+    \( seen.bmp -scale 300% \) -append
+
+figure overview \( "$root/data/pictures/lighthouse.bmp" emboss5.bmp -resize x200 -border 3 \) \
+    \( feature_maps.bmp -crop 604x400+0+72 +repage -resize x200 -border 3 \) +append \
+    \( "$root/docs/figures/16_seen.png" -resize 908x -border 3 \) -append -colorspace Gray
