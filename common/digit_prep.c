@@ -34,47 +34,83 @@ static int gap_down(Box a, Box b) {
 static Blot flood(Image ink, int start, int label, int *labels, int *waiting) {
     Blot blot = {.box = {ink.width, ink.height, 0, 0}};
     int count = 0;
-    labels[waiting[count++] = start] = label;
+    labels[start] = label;
+    waiting[count++] = start;
     while (count > 0) {
-        int x = waiting[--count] % ink.width, y = waiting[count] / ink.width;
+        int pixel = waiting[--count];
+        int x = pixel % ink.width, y = pixel / ink.width;
         blot.box = enclose(blot.box, (Box){x, y, x + 1, y + 1});
         blot.area++;
         for (int row = max_int(y - 1, 0); row <= min_int(y + 1, ink.height - 1); row++)
             for (int column = max_int(x - 1, 0); column <= min_int(x + 1, ink.width - 1);
                  column++) {
                 int at = row * ink.width + column;
-                if (ink.pixels[at] > 0 && !labels[at])
-                    labels[waiting[count++] = at] = label;
+                if (ink.pixels[at] > 0 && !labels[at]) {
+                    labels[at] = label;
+                    waiting[count++] = at;
+                }
             }
     }
     return blot;
 }
 
-/* The writing is the largest blot and whatever is near it and more than a speck. Digits in a row
- * stand further apart than the strokes of one digit lie above each other. */
-static void choose_blots(Blot *blots, int count) {
-    Blot *largest = blots;
-    for (Blot *blot = blots; blot < blots + count; blot++)
-        if (blot->area > largest->area)
-            largest = blot;
-    largest->kept = true;
-    Box writing = largest->box;
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (Blot *blot = blots; blot < blots + count; blot++) {
-            int size = max_int(writing.bottom - writing.top, box_size(largest->box));
-            bool large = 2 * box_size(blot->box) > size;
-            if (blot->kept || 20 * blot->area < largest->area ||
-                gap_across(blot->box, writing) > (large ? 2 * size : size / 4) ||
-                gap_down(blot->box, writing) > (large ? size / 2 : size / 4))
-                continue;
-            blot->kept = grew = true;
-            writing = enclose(writing, blot->box);
-        }
-    }
+/* A strip along a whole side of the picture: perhaps the table beside the sheet. */
+static bool lines_a_side(Box box, Image ink) {
+    int sides =
+        (box.left == 0) + (box.top == 0) + (box.right == ink.width) + (box.bottom == ink.height);
+    return sides >= 3;
 }
 
-static void erase_specks(Image ink) {
+/* The longest blot, unless that lines a side and there is a stroke, far shorter, beside it. */
+static Blot *chief_blot(Blot *blots, int count, Image ink) {
+    Blot *longest = blots, *inner = NULL;
+    for (Blot *blot = blots; blot < blots + count; blot++) {
+        if (box_size(blot->box) > box_size(longest->box))
+            longest = blot;
+        if (!lines_a_side(blot->box, ink) && (!inner || box_size(blot->box) > box_size(inner->box)))
+            inner = blot;
+    }
+    if (!inner || inner == longest ||
+        max_int(gap_across(inner->box, longest->box), gap_down(inner->box, longest->box)) <= 0)
+        return longest;
+    double share = (double)box_size(inner->box) / box_size(longest->box);
+    return share > 0.1 && share < 0.75 ? inner : longest;
+}
+
+/* Another digit is of a like size and on the same line, however far along. A loose stroke is near,
+ * and more than a speck. */
+static bool belongs(const Blot *blot, const Blot *chief, Box writing, Image ink) {
+    int size = max_int(writing.bottom - writing.top, box_size(chief->box));
+    bool like_sized = 2 * box_size(blot->box) > size;
+    bool too_long = lines_a_side(blot->box, ink) && 3 * box_size(blot->box) > 4 * size;
+    bool near = max_int(gap_across(blot->box, writing), gap_down(blot->box, writing)) <= size / 4;
+    bool speck = 20 * blot->area < chief->area;
+    bool other_line =
+        4 * (blot->box.bottom - blot->box.top) > 3 * size && gap_down(blot->box, writing) >= 0;
+    return !speck && !too_long && !other_line &&
+           (near || (like_sized && gap_down(blot->box, writing) < 0));
+}
+
+/* Marks the writing. Returns whether something as large as a digit was left out. */
+static bool choose_blots(Blot *blots, int count, Image ink) {
+    Blot *chief = chief_blot(blots, count, ink);
+    chief->kept = true;
+    Box writing = chief->box;
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (Blot *blot = blots; blot < blots + count; blot++)
+            if (!blot->kept && belongs(blot, chief, writing, ink)) {
+                blot->kept = grew = true;
+                writing = enclose(writing, blot->box);
+            }
+    }
+    for (const Blot *blot = blots; blot < blots + count; blot++)
+        if (!blot->kept && 2 * box_size(blot->box) > box_size(chief->box))
+            return true;
+    return false;
+}
+
+static bool keep_writing(Image ink) {
     int *labels = allocate(pixel_count(ink), sizeof *labels);
     int *waiting = allocate(pixel_count(ink), sizeof *waiting);
     Blot *blots = allocate(pixel_count(ink) / 2 + 1, sizeof *blots);
@@ -84,13 +120,14 @@ static void erase_specks(Image ink) {
             blots[count] = flood(ink, i, count + 1, labels, waiting);
             count++;
         }
-    choose_blots(blots, count);
+    bool left_out = choose_blots(blots, count, ink);
     for (size_t i = 0; i < pixel_count(ink); i++)
         if (labels[i] && !blots[labels[i] - 1].kept)
             ink.pixels[i] = 0;
     free(blots);
     free(waiting);
     free(labels);
+    return left_out;
 }
 
 /* Cuts the ink at its empty columns. `pieces` has room for one in each column. */
@@ -176,15 +213,18 @@ static void prepare_digit(Image ink, Box box, float digit[DIGIT_PIXELS]) {
     free(bold.pixels);
 }
 
-int prepare_digits(Image picture, float digits[MAX_ROW_DIGITS][DIGIT_PIXELS]) {
+int prepare_digits(Image picture, float digits[MAX_ROW_DIGITS][DIGIT_PIXELS], const char **remark) {
     Image ink = find_ink(picture);
-    erase_specks(ink);
+    *remark =
+        keep_writing(ink) ? "some ink is not on the line that was read; crop to one line" : NULL;
     Box *pieces = allocate(ink.width, sizeof *pieces);
     int count = join_short_pieces(pieces, cut_at_gaps(ink, pieces));
-    /* Lone dust is not a digit. */
-    bool dust = count == 1 && 50 * box_size(pieces[0]) < max_int(ink.width, ink.height);
-    if (dust || count > MAX_ROW_DIGITS)
+    bool dust = count == 1 && 100 * box_size(pieces[0]) < max_int(ink.width, ink.height);
+    if (dust || count > MAX_ROW_DIGITS) {
+        *remark = dust ? "the only mark is under a hundredth of the picture's size; crop to it"
+                       : "a row may have at most 32 digits";
         count = 0;
+    }
     for (int i = 0; i < count; i++)
         prepare_digit(ink, pieces[i], digits[i]);
     free(pieces);

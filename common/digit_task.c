@@ -9,6 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+static int find_digits(Image picture, const char *path,
+                       float digits[MAX_ROW_DIGITS][DIGIT_PIXELS]) {
+    const char *remark;
+    int count = prepare_digits(picture, digits, &remark);
+    if (remark)
+        fprintf(stderr, "note: %s: %s\n", path, remark);
+    return count;
+}
+
 static void add_file(DigitTask *task, const char *path, const char *shown_path) {
     Image picture;
     Problem problem;
@@ -19,7 +28,7 @@ static void add_file(DigitTask *task, const char *path, const char *shown_path) 
         return;
     }
     float digits[MAX_ROW_DIGITS][DIGIT_PIXELS];
-    int count = prepare_digits(picture, digits);
+    int count = find_digits(picture, path, digits);
     int first = grow_dataset(&task->set, count);
     memcpy(slice_dataset(task->set, first, count).pictures, digits, count * sizeof digits[0]);
     task->files[task->file_count++] = (DigitFile){format_text("%s", shown_path), first, count};
@@ -62,7 +71,7 @@ void load_one_digit(const char *path, float digit[DIGIT_PIXELS]) {
     path = path ? path : sample;
     Image picture = load_image(path);
     float digits[MAX_ROW_DIGITS][DIGIT_PIXELS];
-    if (prepare_digits(picture, digits) == 0)
+    if (find_digits(picture, path, digits) == 0)
         fail(STATUS_USAGE, "%s: no digit found", path);
     memcpy(digit, digits[0], sizeof digits[0]);
     free(picture.pixels);

@@ -99,11 +99,11 @@ static void note_row(Grid *grid, int length, int line) {
 
 static bool parse_line(const char *at, const char *end, int line, Grid *grid, Problem *problem) {
     const char *separators = find_separators(at, (size_t)(end - at));
-    int before = grid->count, words = 0;
-    for (char cell[MAX_CELL + 1];
-         next_cell(&at, end, separators, cell) && strcmp(cell, "#") != 0;) {
+    int before = grid->count, words = 0, garbled = 0;
+    for (char cell[MAX_CELL + 1]; next_cell(&at, end, separators, cell);) {
         float value;
         if (!parse_number(cell, &value)) {
+            garbled += strchr("0123456789+-.[{", cell[0]) != NULL; /* Such as 1.0f or [0. */
             if (words++ == 0)
                 describe_problem(problem, "line %d: \"%s\" is not a number", line, cell);
         } else if (is_ambiguous(cell, separators)) {
@@ -122,7 +122,7 @@ static bool parse_line(const char *at, const char *end, int line, Grid *grid, Pr
         }
     }
     int numbers = grid->count - before;
-    if (before == 0 && words >= numbers) { /* A title, or nothing yet. */
+    if (before == 0 && words - garbled >= numbers + garbled) { /* A title, or nothing yet. */
         grid->count = 0;
         return true;
     }
@@ -144,6 +144,13 @@ static bool find_width(const Grid *grid, int *width, Problem *problem) {
         return *width % 2 == 1 ||
                REFUSE(problem, "line %d: the width is %d; it must be odd, to have a centre",
                       grid->first_line, *width);
+    if (grid->first_length == 1 &&
+        (grid->values[0] < 1 || grid->values[0] != floorf(grid->values[0])))
+        return REFUSE(problem, "line %d: a number on its own is the width, and %g is none",
+                      grid->first_line, grid->values[0]);
+    if (grid->first_length == 2 && grid->rows > 2)
+        return REFUSE(problem, "line %d has 2 numbers; expected the width alone, or a whole row",
+                      grid->first_line);
     if (grid->uneven.text[0])
         return REFUSE(problem, "%s", grid->uneven.text);
     if (grid->first_length == 1)
@@ -153,12 +160,18 @@ static bool find_width(const Grid *grid, int *width, Problem *problem) {
                   grid->last_line, grid->rows, grid->first_length);
 }
 
+static const char *before_comment(const char *line, const char *end) {
+    while (line < end && !(line[0] == '#' && (line + 1 == end || line[1] == ' ')))
+        line++;
+    return line;
+}
+
 bool parse_filter(const char *text, Filter *filter, Problem *problem) {
     Grid grid = {.values = allocate(MAX_NUMBERS, sizeof(float))};
     bool valid = true;
     for (int line = 1; valid && *text; line++) {
         const char *end = text + strcspn(text, "\r\n");
-        valid = parse_line(text, end, line, &grid, problem);
+        valid = parse_line(text, before_comment(text, end), line, &grid, problem);
         text = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != 0);
     }
     if (!valid || !find_width(&grid, &filter->width, problem)) {

@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 void check_status(cl_int status, const char *call, const char *file, int line) {
     if (status == CL_SUCCESS)
@@ -39,6 +40,10 @@ Image load_image(const char *path) {
 }
 
 void save_image(const char *path, Image image) {
+    const char *ending = strrchr(path, '.');
+    if (ending && (!strcasecmp(ending, ".png") || !strcasecmp(ending, ".jpg") ||
+                   !strcasecmp(ending, ".jpeg")))
+        fail(STATUS_USAGE, "%s: pictures are written as BMP; end the name with .bmp", path);
     Bytes bmp = encode_bmp(image);
     write_file(path, bmp.data, bmp.size);
     free(bmp.data);

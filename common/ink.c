@@ -31,25 +31,35 @@ static Image at_working_size(Image picture) {
     return result;
 }
 
-/* Writing is the few pixels that are far from their surroundings, so it decides the sign of the
- * summed cubes. The edge of a shadow adds as much on one side as on the other. */
+/* Thin writing is a few pixels far from their surroundings, so it decides the sign of the skew; the
+ * edge of a shadow adds as much on one side as on the other. A bold digit that fills the picture
+ * has little skew, but there the rim shows the paper. If both are unclear, ink is dark. */
 static bool ink_is_light(Image picture) {
     Image surroundings = whole_copy(picture);
     blur(surroundings, longer_side(picture) / 4);
-    double skew = 0;
-    for (size_t i = 0; i < pixel_count(picture); i++) {
-        double difference = picture.pixels[i] - surroundings.pixels[i];
-        skew += difference * difference * difference;
-    }
+    double squares = 1e-9, cubes = 0, rim = 0, count = (double)pixel_count(picture);
+    for (int y = 0; y < picture.height; y++)
+        for (int x = 0; x < picture.width; x++) {
+            int i = y * picture.width + x;
+            double difference = picture.pixels[i] - surroundings.pixels[i];
+            squares += difference * difference;
+            cubes += difference * difference * difference;
+            if (x == 0 || y == 0 || x == picture.width - 1 || y == picture.height - 1)
+                rim += difference;
+        }
     free(surroundings.pixels);
-    return skew > 0;
+    double deviation = sqrt(squares / count), skew = cubes / count / pow(deviation, 3);
+    rim /= 2 * (picture.width + picture.height) * deviation;
+    if (fabs(skew) > 1)
+        return skew > 0;
+    return fabs(rim) > 0.4 ? rim < 0 : skew > 0.6;
 }
 
 /* Spreading the light pixels wipes out dark strokes. Spreading the dark ones again as far puts
  * shadows back where they were. What remains is the bare paper; this subtracts the picture. */
 static void keep_darkness(Image picture) {
     Image paper = whole_copy(picture);
-    int radius = longer_side(picture) / 7;
+    int radius = longer_side(picture) / 5;
     for (int pass = 0; pass < 2; pass++) {
         dilate(paper, radius);
         negate(paper);
@@ -80,13 +90,13 @@ Image find_ink(Image picture) {
         negate(ink);
     keep_darkness(ink);
 
-    /* Even a tightly cropped digit leaves 40% of the pixels bare. Those give the paper's level and
-     * its grain; of a normal distribution, one deviation lies between these two percentiles. */
-    float paper = percentile(ink, 0.4), grain = paper - percentile(ink, 0.1);
+    /* Even a tightly cropped digit leaves a fifth of the pixels bare. Those give the paper's level
+     * and its grain; of a normal distribution, one deviation lies between these two percentiles. */
+    float paper = percentile(ink, 0.2), grain = paper - percentile(ink, 0.03);
     float darkest = percentile(ink, 1);
     bool written = darkest - paper >= fmaxf(LEAST_CONTRAST, LEAST_GRAINS * grain);
     float threshold =
-        written ? fmaxf(find_threshold(ink, paper, darkest), paper + 4 * grain) : INFINITY;
+        written ? fmaxf(find_threshold(ink, paper, darkest), paper + 4.5F * grain) : INFINITY;
     for (size_t i = 0; i < pixel_count(ink); i++)
         ink.pixels[i] = ink.pixels[i] > threshold ? 1 : 0;
     return ink;

@@ -35,10 +35,12 @@ static float luma(const unsigned char *rgb) {
 
 /* What shows through transparent pixels: white paper, unless the drawing would vanish on it. */
 static float backdrop(ColourImage colour) {
-    for (size_t i = 0; i < (size_t)colour.width * colour.height; i++)
-        if (colour.rgba[4 * i + 3] >= 128 && luma(&colour.rgba[4 * i]) < 200)
-            return 255;
-    return 0;
+    double light = 0, opacity = 0;
+    for (size_t i = 0; i < (size_t)colour.width * colour.height; i++) {
+        light += colour.rgba[4 * i + 3] * luma(&colour.rgba[4 * i]);
+        opacity += colour.rgba[4 * i + 3];
+    }
+    return light > 250 * opacity ? 0 : 255;
 }
 
 static Image to_grey(ColourImage colour) {

@@ -86,8 +86,8 @@ static float *run_layer(const Bench *bench, const Layer *layer, const float *inp
 static void print_layer(const Layer *layer, bool right) {
     static const char *const MODES[2][3] = {{"VALID", "SAME"}, {"mean", "min", "max"}};
     Shape in = layer->in, out = layer_output(layer);
-    printf("  %-5s %2d x %2d x %2d -> %2d x %2d x %2d  window %dx%d  %-5s", layer->name, in.height,
-           in.width, in.channels, out.height, out.width, out.channels, layer->window_x,
+    printf("  %-5s %2d x %2d x %2d -> %2d x %2d x %2d  window %dx%d  %-5s", layer->name, in.width,
+           in.height, in.channels, out.width, out.height, out.channels, layer->window_x,
            layer->window_y, MODES[layer->kind][layer->mode]);
     if (layer->kind == CONV)
         printf("  stride %dx%d  %-4s", layer->stride_x, layer->stride_y, layer->relu ? "ReLU" : "");
@@ -131,7 +131,7 @@ static Layer random_layer(Random *random, int trial) {
 }
 
 static void try_random_shapes(Bench *bench, int trials, int seed) {
-    printf("random shapes, seed %d (height x width x channels):\n", seed);
+    printf("random shapes, seed %d (width x height x channels):\n", seed);
     Random random = {seed};
     for (int trial = 0; trial < trials; trial++) {
         Layer layer = random_layer(&random, trial);

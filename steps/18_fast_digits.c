@@ -34,8 +34,15 @@ typedef struct {
 } KernelShape;
 
 static const KernelShape SHAPES[] = {
-    [SHAPE_CPU] = {"kernels/digits_cpu.cl", {{1, 1}, {1, 32}}, 0, 2048},
-    [SHAPE_GPU] = {"kernels/digits_gpu.cl", {{224, 2}, {128, 32}}, 41 << 10, 16384},
+    [SHAPE_CPU] = {.file = "kernels/digits_cpu.cl",
+                   .groups[FIND_FEATURES] = {.work_items = 1, .pictures = 1},
+                   .groups[CLASSIFY] = {.work_items = 1, .pictures = 32},
+                   .batch = 2048},
+    [SHAPE_GPU] = {.file = "kernels/digits_gpu.cl",
+                   .groups[FIND_FEATURES] = {.work_items = 2 * 112, .pictures = 2},
+                   .groups[CLASSIFY] = {.work_items = 128, .pictures = 32},
+                   .local_bytes = 41 * 1024,
+                   .batch = 16384},
 };
 
 typedef struct {

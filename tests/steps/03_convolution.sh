@@ -42,6 +42,7 @@ test_bad_files() {
     printf '\377\3761\000' >wide.txt
     refuses 'UTF-16' 03_convolution -f wide.txt
     refuses 'expected clamp\|wrap\|scale' 03_convolution --pixels round
+    refuses 'written as BMP' 03_convolution -o out.png
     refuses 'cannot be written' 03_convolution -o no/such/folder.bmp
     [ "$(cat kept.bmp)" = precious ] || fail "an existing file was changed"
 }

@@ -7,6 +7,7 @@ static void forms_of_one_filter(UNUSED_STATE) {
     const char *const forms[] = {
         "3\n0.5 -1 2\n3 4.25 5\n6 7 8\n",
         "3 0.5 −1 2\n3 4.25 5\n6 7 8\n",
+        "3x3 blur\n0.5,-1,2 # top; left\n3,4.25,5\n6,7,8\n",
         "3 0.5 -1 2 3 4.25 5 6 7 8",
         "3\r\n0.5 -1 2 \r\n3 4.25 5 \r\n6 7 8",
         "0.5,-1,2\r3,4.25,5\r6,7,8\r",
@@ -41,6 +42,10 @@ static void mistakes_are_named(UNUSED_STATE) {
         {"1 2 3\n4 nan 6\n7 8 9\n", "line 2: \"nan\" is not a finite number"},
         {"1 2 3\n4 1/0 6\n7 8 9\n", "line 2: \"1/0\" is not a finite number"},
         {"#DIV/0!,2,3\n4,5,6\n7,8,9\n", "line 1: \"#DIV/0!\" is not a number"},
+        {"1.0f 2.0f 1.0f\n2 4 2\n1 2 1\n", "line 1: \"1.0f\" is not a number"},
+        {"[[0,1,0],[1,1,1],[0,1,0]]", "line 1: \"[[0\" is not a number"},
+        {"1/16\n1 2 1\n2 4 2\n1 2 1\n", "line 1: a number on its own is the width"},
+        {"3 3\n1 2 1\n2 4 2\n1 2 1\n", "line 1 has 2 numbers; expected the width alone"},
         {"1 2 l\n4 5 6\n7 8 9\n", "line 1: \"l\" is not a number"},
         {"1 2 3\n4 1,000 6\n7 8 9\n", "line 2: \"1,000\" could be"},
     };
