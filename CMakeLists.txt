@@ -30,6 +30,7 @@ if(NOT OpenCL_FOUND)
     "  Arch:            opencl-headers ocl-icd\n")
 endif()
 
+find_package(Threads REQUIRED)
 find_package(ZLIB QUIET)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
 find_path(EXIF_INCLUDE_DIR libexif/exif-data.h)
@@ -40,12 +41,22 @@ endif()
 add_feature_info(photos HAVE_PHOTOS "PNG and JPEG pictures (libstb-dev, libexif-dev)")
 add_feature_info(zlib ZLIB_FOUND "gzipped data sets (zlib1g-dev)")
 
+include(CheckLanguage)
+if(NOT CMAKE_CROSSCOMPILING)
+  check_language(CUDA)
+endif()
+add_feature_info(CUDA CMAKE_CUDA_COMPILER "step 08 (nvcc)")
+if(CMAKE_CUDA_COMPILER)
+  set(CMAKE_CUDA_ARCHITECTURES OFF CACHE STRING "OFF: the driver compiles for the GPU at hand")
+  enable_language(CUDA)
+endif()
+
 # ---- common/ ----
 
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.c)
 add_library(common STATIC ${common_sources})
 target_include_directories(common PUBLIC common)
-target_link_libraries(common PUBLIC OpenCL::OpenCL m ${CMAKE_DL_LIBS})
+target_link_libraries(common PUBLIC OpenCL::OpenCL Threads::Threads m ${CMAKE_DL_LIBS})
 target_compile_definitions(common PUBLIC _GNU_SOURCE CL_SILENCE_DEPRECATION
   PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 if(ZLIB_FOUND)
@@ -64,9 +75,9 @@ endif()
 
 # ---- The steps ----
 
-# Builds steps/NAME.c, with any further sources, into build/steps/NAME.
+# Builds steps/NAME.c into build/steps/NAME.
 function(add_step name)
-  add_executable(${name} steps/${name}.c ${ARGN})
+  add_executable(${name} steps/${name}.c)
   target_link_libraries(${name} PRIVATE common)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY steps)
   set_property(GLOBAL APPEND PROPERTY steps ${name})
@@ -80,10 +91,27 @@ add_step(00_platforms)
 add_step(01_vector_add)
 add_step(02_ndrange)
 add_step(03_convolution)
+add_step(04_local_memory)
+add_step(05_reduction)
+add_step(06_images)
+add_step(07_fast_convolution)
+add_step(08_cuda)
+add_step(09_transfers)
+add_step(10_queues)
+add_step(11_devices)
+add_step(12_binaries)
+add_step(13_single_work_item)
+add_step(14_pipes)
 add_step(15_layers)
 add_step(16_digits)
+add_step(17_fpga_digits)
 add_step(18_fast_digits)
 add_step(19_training)
+
+if(CMAKE_CUDA_COMPILER)
+  target_sources(08_cuda PRIVATE kernels/convolution.cu)
+  target_compile_definitions(08_cuda PRIVATE HAVE_CUDA)
+endif()
 
 # ---- For maintainers ----
 

@@ -24,6 +24,24 @@ cl_mem create_buffer(Device device, cl_mem_flags flags, size_t bytes, const void
     return buffer;
 }
 
+void read_buffer(Device device, cl_mem buffer, size_t bytes, void *destination) {
+    CHECK(clEnqueueReadBuffer(device.queue, buffer, CL_TRUE, 0, bytes, destination, 0, NULL, NULL));
+}
+
+void *map_buffer(Device device, cl_mem buffer, cl_map_flags purpose, size_t bytes) {
+    cl_int status;
+    void *memory = clEnqueueMapBuffer(device.queue, buffer, CL_TRUE, purpose, 0, bytes, 0, NULL,
+                                      NULL, &status);
+    CHECK_STATUS(status, "clEnqueueMapBuffer");
+    return memory;
+}
+
+void fill_floats(Device device, cl_mem buffer, float value, size_t count) {
+    CHECK(clEnqueueFillBuffer(device.queue, buffer, &value, sizeof value, 0, count * sizeof value,
+                              0, NULL, NULL));
+    CHECK(clFinish(device.queue));
+}
+
 void set_arguments(cl_kernel kernel, const KernelArgument *arguments, const char *file, int line) {
     for (cl_uint i = 0; arguments[i].size; i++) {
         cl_int status = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);

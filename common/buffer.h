@@ -13,6 +13,15 @@ void require_memory(Device device, cl_device_info limit, size_t bytes, const cha
 /** `clCreateBuffer`, checked. The buffer starts as a copy of @p contents, unless that is NULL. */
 cl_mem create_buffer(Device device, cl_mem_flags flags, size_t bytes, const void *contents);
 
+/** A blocking `clEnqueueReadBuffer` from the buffer's start. */
+void read_buffer(Device device, cl_mem buffer, size_t bytes, void *destination);
+
+/** A blocking `clEnqueueMapBuffer` from the buffer's start, as step 09 teaches it. */
+void *map_buffer(Device device, cl_mem buffer, cl_map_flags purpose, size_t bytes);
+
+/** Sets a buffer's first floats to one value with `clEnqueueFillBuffer`, and waits for that. */
+void fill_floats(Device device, cl_mem buffer, float value, size_t count);
+
 /** The two things that `clSetKernelArg` wants to know about an argument. */
 typedef struct {
     size_t size;       /**< In bytes. */

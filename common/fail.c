@@ -28,6 +28,14 @@ void *allocate(size_t count, size_t size) {
     return memory;
 }
 
+void *allocate_aligned(size_t bytes) {
+    enum { PAGE = 4096 };
+    void *memory = aligned_alloc(PAGE, (bytes + PAGE - 1) / PAGE * PAGE);
+    if (!memory)
+        fail(STATUS_FAILED, "out of host memory: %zu bytes", bytes);
+    return memory;
+}
+
 void *reallocate(void *memory, size_t bytes) {
     memory = realloc(memory, bytes ? bytes : 1);
     if (!memory)

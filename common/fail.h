@@ -35,6 +35,10 @@ void describe_problem(Problem *problem, const char *format, ...) PRINTF_LIKE(2);
 /** Zeroed memory, or the end of the program. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
+/** Memory that starts on a page boundary, as `CL_MEM_USE_HOST_PTR` wants it, or the end of the
+ * program. It is not zeroed. */
+void *allocate_aligned(size_t bytes) __attribute__((returns_nonnull));
+
 /** `realloc`, or the end of the program. */
 void *reallocate(void *memory, size_t bytes) __attribute__((returns_nonnull));
 

@@ -34,11 +34,16 @@ bool read_file(const char *path, Bytes *file, Problem *problem) {
     return REFUSE(problem, "%s", error ? strerror(error) : "is larger than the limit of 1 GiB");
 }
 
-char *load_text(const char *path) {
+Bytes load_file(const char *path) {
     Bytes file;
     Problem problem;
     if (!read_file(path, &file, &problem))
         fail(STATUS_USAGE, "%s: %s", path, problem.text);
+    return file;
+}
+
+char *load_text(const char *path) {
+    Bytes file = load_file(path);
     char *text = (char *)file.data;
     if (strlen(text) != file.size)
         fail(STATUS_USAGE, "%s: is UTF-16 or not text at all. Save it as UTF-8 text.", path);

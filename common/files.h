@@ -18,6 +18,9 @@ enum { MAX_FILE_BYTES = 1 << 30 };
 /** Reads a whole file. A zero byte, not counted in the size, follows the data. */
 bool read_file(const char *path, Bytes *file, Problem *problem);
 
+/** read_file(), or the end of the program with status 2. */
+Bytes load_file(const char *path);
+
 /** Reads a UTF-8 text file, less its byte-order mark, or ends the program with status 2. */
 char *load_text(const char *path);
 

@@ -3,9 +3,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define TEST_PICTURE "data/pictures/lighthouse.bmp"
+
 Image load_input_picture(const char *path) {
-    char *fallback = course_path("data/pictures/lighthouse.bmp");
+    char *fallback = course_path(TEST_PICTURE);
     Image picture = load_image(path ? path : fallback);
+    free(fallback);
+    return picture;
+}
+
+ColourImage load_colour_input(const char *path) {
+    char *fallback = course_path(TEST_PICTURE);
+    Bytes file = load_file(path ? path : fallback);
+    ColourImage picture = {0};
+    Problem problem;
+    if (!decode_colours(file, &picture, &problem))
+        fail(STATUS_USAGE, "%s: %s", path ? path : fallback, problem.text);
+    for (size_t i = 0; !path && i < (size_t)picture.width * picture.height; i++) {
+        picture.rgba[4 * i] = picture.rgba[4 * i] * 6 / 10;
+        picture.rgba[4 * i + 1] = picture.rgba[4 * i + 1] * 8 / 10;
+    }
+    free(file.data);
     free(fallback);
     return picture;
 }
@@ -30,4 +48,5 @@ void save_filter_result(const FilterTask *task, Image result) {
 void free_filter_task(FilterTask *task) {
     free(task->input.pixels);
     free(task->filter.weights);
+    task->input.pixels = task->filter.weights = NULL;
 }

@@ -32,6 +32,9 @@ typedef struct {
 /** Reads a picture; for NULL, the course's test picture. */
 Image load_input_picture(const char *path);
 
+/** Reads a picture in colour; for NULL, the test picture with a blue tint. */
+ColourImage load_colour_input(const char *path);
+
 /** Reads the picture and the filter, unless they are already set, and prints their sizes. */
 void load_filter_task(FilterTask *task);
 

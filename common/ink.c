@@ -90,13 +90,17 @@ Image find_ink(Image picture) {
         negate(ink);
     keep_darkness(ink);
 
-    /* Even a tightly cropped digit leaves a fifth of the pixels bare. Those give the paper's level
-     * and its grain; of a normal distribution, one deviation lies between these two percentiles. */
-    float paper = percentile(ink, 0.2), grain = paper - percentile(ink, 0.03);
+    /* The palest 40% of the pixels give the paper's level and its grain: of a normal distribution,
+     * one deviation lies between these two percentiles. A bold, tightly cropped digit leaves less
+     * paper than that, and shows as a jump after the palest 20%. */
+    float palest = percentile(ink, 0.2), paper = percentile(ink, 0.4);
+    if (paper > 4 * palest + LEAST_CONTRAST)
+        paper = palest;
+    float grain = paper - percentile(ink, 0.1);
     float darkest = percentile(ink, 1);
     bool written = darkest - paper >= fmaxf(LEAST_CONTRAST, LEAST_GRAINS * grain);
     float threshold =
-        written ? fmaxf(find_threshold(ink, paper, darkest), paper + 4.5F * grain) : INFINITY;
+        written ? fmaxf(find_threshold(ink, paper, darkest), paper + 4 * grain) : INFINITY;
     for (size_t i = 0; i < pixel_count(ink); i++)
         ink.pixels[i] = ink.pixels[i] > threshold ? 1 : 0;
     return ink;

@@ -58,7 +58,7 @@ static bool has_signature(Bytes file, size_t offset, const char *signature) {
     return file.size >= offset + length && memcmp(file.data + offset, signature, length) == 0;
 }
 
-static bool decode_colours(Bytes file, ColourImage *colour, Problem *problem) {
+bool decode_colours(Bytes file, ColourImage *colour, Problem *problem) {
     if (has_signature(file, 0, "BM"))
         return decode_bmp(file, colour, problem);
     if (has_signature(file, 0, "\x89PNG") || has_signature(file, 0, "\xFF\xD8"))

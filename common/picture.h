@@ -20,7 +20,11 @@ typedef struct {
 /** Refuses an empty picture, or one of more than #MAX_PIXELS. Decoders ask before they allocate. */
 bool check_picture_size(long long width, long long height, Problem *problem);
 
-/** Decodes a picture, whose format is told by its first bytes, and makes it grey. */
+/** Decodes a picture, whose format is told by its first bytes. The caller releases `colour->rgba`,
+ * also after a refusal. */
+bool decode_colours(Bytes file, ColourImage *colour, Problem *problem);
+
+/** Decodes a picture and makes it grey. */
 bool decode_picture(Bytes file, Image *image, Problem *problem);
 
 /** load_image() for a caller that goes on after a bad file. */

@@ -25,3 +25,12 @@ float *random_floats(Random *random, size_t count, float least, float most) {
         values[i] = random_float(random, least, most);
     return values;
 }
+
+float *random_summands(Random *random, size_t count) {
+    float *values = allocate(count, sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        int value = random_int(random, -8, 7);
+        values[i] = (float)(value < 0 ? value : value + 1);
+    }
+    return values;
+}

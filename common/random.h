@@ -21,4 +21,8 @@ float random_float(Random *random, float least, float most);
 /** A new array of random_float() values; release it with `free`. */
 float *random_floats(Random *random, size_t count, float least, float most);
 
+/** A new array of whole numbers from -8 to 8, without 0; release it with `free`. Their sum is exact
+ * in any order, so a check can notice a single one that is lost. */
+float *random_summands(Random *random, size_t count);
+
 #endif

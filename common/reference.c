@@ -29,3 +29,10 @@ void compare_convolution(Comparison *tally, Image actual, Image expected, Filter
     double tolerance = 4 * FLT_EPSILON * largest_sum * filter.width;
     compare(tally, actual.pixels, expected.pixels, pixel_count(actual), tolerance);
 }
+
+double reference_sum(const float *values, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    return sum;
+}

@@ -15,4 +15,7 @@ void reference_convolution(Image in, Filter filter, Image out);
  * order of summation brings. */
 void compare_convolution(Comparison *tally, Image actual, Image expected, Filter filter);
 
+/** The sum of some values, one after another. */
+double reference_sum(const float *values, size_t count);
+
 #endif

@@ -110,11 +110,9 @@ static void upload(Recogniser *net, Device device, const Model *model, Dataset s
      */
     size_t pictures =
         round_up(min_int(set.count, net->shape->batch), net->shape->groups[CLASSIFY].pictures);
-    size_t bytes = pictures * shape_size(NETWORK[FC1].in) * sizeof(float);
-    net->features = create_buffer(device, CL_MEM_READ_WRITE, bytes, NULL);
-    float zero = 0;
-    CHECK(clEnqueueFillBuffer(device.queue, net->features, &zero, sizeof zero, 0, bytes, 0, NULL,
-                              NULL));
+    size_t values = pictures * shape_size(NETWORK[FC1].in);
+    net->features = create_buffer(device, CL_MEM_READ_WRITE, values * sizeof(float), NULL);
+    fill_floats(device, net->features, 0, values);
 }
 
 /* All pictures through both kernels, a batch at a time. Returns the milliseconds on the host's

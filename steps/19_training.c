@@ -57,8 +57,7 @@ static void launch(const Trainer *trainer, cl_kernel kernel, size_t columns, siz
 }
 
 static void read_floats(const Trainer *trainer, cl_mem buffer, size_t count, float *values) {
-    CHECK(clEnqueueReadBuffer(trainer->device.queue, buffer, CL_TRUE, 0, count * sizeof *values,
-                              values, 0, NULL, NULL));
+    read_buffer(trainer->device, buffer, count * sizeof *values, values);
 }
 
 static size_t output_vectors(const Trainer *trainer, int i) {

@@ -13,6 +13,11 @@ cd "$scratch/a földer 数字"
 out=$scratch/out
 err=$scratch/err
 
+# A step may skip one of its parts. `ran PATTERN` makes that the test's skip.
+ran() {
+    ! grep -E "^ *skipped: $1" "$out" || exit 77
+}
+
 fail() {
     echo "FAILED: $*"
     exit 1

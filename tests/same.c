@@ -7,10 +7,7 @@
 #include <string.h>
 
 static Image load_floats(const char *path) {
-    Bytes file;
-    Problem problem;
-    if (!read_file(path, &file, &problem))
-        fail(STATUS_USAGE, "%s: %s", path, problem.text);
+    Bytes file = load_file(path);
     return (Image){1, (int)(file.size / sizeof(float)), (float *)(void *)file.data};
 }
 

@@ -1,6 +1,7 @@
 """Draws the lessons' diagrams into docs/figures/."""
 
 from drawing import BLUE, GREEN, GREY, ORANGE, STRONG, WHITE, Figure
+from technique_diagrams import DIAGRAMS
 
 
 def platform_model() -> Figure:
@@ -201,14 +202,6 @@ def training() -> Figure:
 
 
 if __name__ == "__main__":
-    for draw in (
-        platform_model,
-        vector_add,
-        ndrange,
-        convolution,
-        layers,
-        network,
-        fused,
-        training,
-    ):
+    spine = (platform_model, vector_add, ndrange, convolution, layers, network, fused, training)
+    for draw in (*spine, *DIAGRAMS):
         draw().save()

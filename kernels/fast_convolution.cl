@@ -1,0 +1,204 @@
+/* A ladder from convolution.cl to a tuned kernel, one change a rung. All have its arguments and
+ * give its results, for any picture and any odd filter. The host defines:
+ *
+ *   WIDTH          the filter's width
+ *   LANES, ROWS    the pixels across and down that a work-item takes, from rung 3 on
+ *   VECTOR, LOAD, STORE   the float vector of LANES lanes, and its vload and vstore */
+
+#define RADIUS (WIDTH / 2)
+#define INLINE static inline __attribute__((always_inline))
+
+/* A loop over the filter is written out in full, unless that would make a huge kernel. */
+#if WIDTH <= 9
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL _Pragma("unroll 1")
+#endif
+
+/* The floor: no convolution can be faster than reading and writing each pixel once. One work-item
+ * copies one vector, in the order of memory. */
+__kernel void copy(__global const float *in, __global float *out, int width, int height,
+                   __constant float *filter, int filter_width) {
+    size_t i = get_global_id(1) * get_global_size(0) + get_global_id(0), count = width * height;
+    if ((i + 1) * LANES <= count)
+        ((__global VECTOR *)out)[i] = ((__global const VECTOR *)in)[i];
+    else
+        for (i *= LANES; i < count; i++)
+            out[i] = in[i];
+}
+
+INLINE float pixel_or_zero(__global const float *in, int width, int height, int x, int y) {
+    return x >= 0 && x < width && y >= 0 && y < height ? in[y * width + x] : 0.0f;
+}
+
+/* `inside` promises that the window is within the picture. It is always a constant, so after
+ * inlining each call is compiled with the tests or without them. */
+INLINE float one_pixel(__global const float *in, int width, int height, __constant float *filter,
+                       int x, int y, bool inside) {
+    float sum = 0.0f;
+    UNROLL for (int j = 0; j < WIDTH; j++) {
+        UNROLL for (int i = 0; i < WIDTH; i++) {
+            int column = x + i - RADIUS, row = y + j - RADIUS;
+            float value =
+                inside ? in[row * width + column] : pixel_or_zero(in, width, height, column, row);
+            sum += value * filter[j * WIDTH + i];
+        }
+    }
+    return sum;
+}
+
+/* Rung 1. The width is a constant, so the loops vanish and the offsets are known. */
+__kernel void fixed_width(__global const float *in, __global float *out, int width, int height,
+                          __constant float *filter, int filter_width) {
+    int x = get_global_id(0), y = get_global_id(1);
+    if (x < width && y < height)
+        out[y * width + x] = one_pixel(in, width, height, filter, x, y, false);
+}
+
+/* Whether a block of pixels at (x, y) is a radius away from every edge. */
+INLINE bool is_interior(int width, int height, int x, int y, int columns, int rows) {
+    return x >= RADIUS && x + columns + RADIUS <= width && y >= RADIUS &&
+           y + rows + RADIUS <= height;
+}
+
+/* Rung 2. Nearly all pixels are far from the border. One test tells them so. */
+__kernel void interior(__global const float *in, __global float *out, int width, int height,
+                       __constant float *filter, int filter_width) {
+    int x = get_global_id(0), y = get_global_id(1);
+    if (is_interior(width, height, x, y, 1, 1))
+        out[y * width + x] = one_pixel(in, width, height, filter, x, y, true);
+    else if (x < width && y < height)
+        out[y * width + x] = one_pixel(in, width, height, filter, x, y, false);
+}
+
+/* LANES pixels from (x, y) on. Only a vector that crosses the border is gathered lane by lane. */
+INLINE VECTOR load_vector(__global const float *in, int width, int height, int x, int y,
+                          bool inside) {
+    if (inside || (x >= 0 && x + LANES <= width && y >= 0 && y < height))
+        return LOAD(0, &in[y * width + x]);
+    float lanes[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        lanes[lane] = pixel_or_zero(in, width, height, x + lane, y);
+    return LOAD(0, lanes);
+}
+
+INLINE void store_vector(VECTOR value, __global float *out, int width, int height, int x, int y,
+                         bool inside) {
+    if (inside) {
+        STORE(value, 0, &out[y * width + x]);
+        return;
+    }
+    float lanes[LANES];
+    STORE(value, 0, lanes);
+    for (int lane = 0; lane < LANES && x + lane < width && y < height; lane++)
+        out[y * width + x + lane] = lanes[lane];
+}
+
+/* A strip of LANES x `rows` pixels. It walks down the input rows, and each vector that it loads
+ * goes into the sum of every output row whose window holds it. */
+INLINE void strip(__global const float *in, __global float *out, int width, int height,
+                  __constant float *filter, int x, int y, int rows, bool inside) {
+    VECTOR sums[ROWS] = {(VECTOR)(0.0f)};
+    UNROLL for (int r = 0; r < rows + WIDTH - 1; r++) {
+        UNROLL for (int i = 0; i < WIDTH; i++) {
+            VECTOR values = load_vector(in, width, height, x + i - RADIUS, y + r - RADIUS, inside);
+#pragma unroll
+            for (int row = 0; row < ROWS; row++)
+                if (row < rows && r - row >= 0 && r - row < WIDTH)
+                    sums[row] += values * filter[(r - row) * WIDTH + i];
+        }
+    }
+#pragma unroll
+    for (int row = 0; row < ROWS; row++)
+        if (row < rows)
+            store_vector(sums[row], out, width, height, x, y + row, inside);
+}
+
+INLINE void any_strip(__global const float *in, __global float *out, int width, int height,
+                      __constant float *filter, int rows) {
+    int x = get_global_id(0) * LANES, y = get_global_id(1) * rows;
+    if (is_interior(width, height, x, y, LANES, rows))
+        strip(in, out, width, height, filter, x, y, rows, true);
+    else if (x < width && y < height)
+        strip(in, out, width, height, filter, x, y, rows, false);
+}
+
+/* Rung 3. One work-item computes LANES neighbouring pixels, as a vector. */
+__kernel void vectors(__global const float *in, __global float *out, int width, int height,
+                      __constant float *filter, int filter_width) {
+    any_strip(in, out, width, height, filter, 1);
+}
+
+/* Rung 4, the CPU's shape. One work-item computes ROWS vectors above each other, which share most
+ * of their loads. */
+__kernel void rows(__global const float *in, __global float *out, int width, int height,
+                   __constant float *filter, int filter_width) {
+    any_strip(in, out, width, height, filter, ROWS);
+}
+
+/* The halo, rounded up to whole float4s. */
+#define MARGIN ((RADIUS + 3) / 4 * 4)
+
+/* Four pixels from a column that is a multiple of 4. If the picture's width is one too, they are
+ * one aligned float4, and either all inside or all outside. */
+INLINE void load_four(__global const float *in, int width, int height, int x, int y, bool aligned,
+                      float *four) {
+    if (aligned) {
+        bool inside = x >= 0 && x < width && y >= 0 && y < height;
+        float4 values = inside ? *(__global const float4 *)&in[y * width + x] : (float4)(0.0f);
+        four[0] = values.x, four[1] = values.y, four[2] = values.z, four[3] = values.w;
+    } else {
+#pragma unroll
+        for (int lane = 0; lane < 4; lane++)
+            four[lane] = pixel_or_zero(in, width, height, x + lane, y);
+    }
+}
+
+INLINE void store_four(const float *four, __global float *out, int width, int x, int y,
+                       bool aligned) {
+    if (aligned) {
+        *(__global float4 *)&out[y * width + x] = (float4)(four[0], four[1], four[2], four[3]);
+    } else {
+#pragma unroll
+        for (int lane = 0; lane < 4; lane++)
+            if (x + lane < width)
+                out[y * width + x + lane] = four[lane];
+    }
+}
+
+/* As strip(), but each input row is loaded once, into registers, and the window slides there. */
+INLINE void block(__global const float *in, __global float *out, int width, int height,
+                  __constant float *filter, int x, int y, bool aligned) {
+    float sums[ROWS][4] = {{0.0f}};
+    UNROLL for (int r = 0; r < ROWS + WIDTH - 1; r++) {
+        float line[MARGIN + 4 + MARGIN];
+        UNROLL for (int n = 0; n < MARGIN + 4 + MARGIN; n += 4) {
+            load_four(in, width, height, x - MARGIN + n, y + r - RADIUS, aligned, &line[n]);
+        }
+        UNROLL for (int i = 0; i < WIDTH; i++) {
+#pragma unroll
+            for (int k = 0; k < ROWS * 4; k++) {
+                int row = k / 4, lane = k % 4;
+                if (r - row >= 0 && r - row < WIDTH)
+                    sums[row][lane] +=
+                        line[MARGIN - RADIUS + lane + i] * filter[(r - row) * WIDTH + i];
+            }
+        }
+    }
+#pragma unroll
+    for (int row = 0; row < ROWS; row++)
+        if (y + row < height)
+            store_four(sums[row], out, width, x, y + row, aligned);
+}
+
+/* Rung 5, the GPU's shape. One work-item computes 4 x ROWS pixels from aligned loads. */
+__kernel void aligned(__global const float *in, __global float *out, int width, int height,
+                      __constant float *filter, int filter_width) {
+    int x = get_global_id(0) * 4, y = get_global_id(1) * ROWS;
+    if (x >= width || y >= height)
+        return;
+    if (width % 4 == 0)
+        block(in, out, width, height, filter, x, y, true);
+    else
+        block(in, out, width, height, filter, x, y, false);
+}

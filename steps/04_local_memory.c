@@ -1,0 +1,112 @@
+/** @file
+ * Step 04: the memory regions; tiles, halos and barriers.
+ *
+ * Step 03 loads each pixel once for every weight. Here a work-group loads its part of the picture
+ * once, into local memory. That always saves loads; whether it saves time depends on the device.
+ *
+ * Kernel: kernels/tiled_convolution.cl. Lesson: docs/04_local_memory.md
+ */
+#include "buffer.h"
+#include "filter_buffers.h"
+#include "helper.h"
+#include "numbers.h"
+#include "options.h"
+#include "program.h"
+#include "timing.h"
+#include "work_group.h"
+
+#include <stdio.h>
+
+static size_t tile_bytes(const size_t local[2], Filter filter) {
+    return (local[0] + filter.width - 1) * (local[1] + filter.width - 1) * sizeof(float);
+}
+
+/* A default group must fit the kernel's limit, and its tile the device's local memory. */
+static void fit_tile(Device device, cl_kernel kernel, Filter filter, size_t local[2]) {
+    cl_ulong available;
+    CHECK(clGetDeviceInfo(device.id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof available, &available, NULL));
+    fit_group(kernel, device.id, 2, local);
+    while (tile_bytes(local, filter) > available && local[0] * local[1] > 1)
+        local[local[0] > local[1] ? 0 : 1] /= 2;
+}
+
+static double run_tiled(Device device, cl_kernel kernel, const FilterBuffers *buffers,
+                        const size_t local[2]) {
+    /* A __local argument has a size and no value: the host can neither fill nor read it. */
+    set_filter_arguments(kernel, buffers);
+    CHECK(clSetKernelArg(kernel, 6, tile_bytes(local, buffers->filter), NULL));
+
+    size_t global[2] = {round_up(buffers->result.width, local[0]),
+                        round_up(buffers->result.height, local[1])};
+    cl_int status =
+        clEnqueueNDRangeKernel(device.queue, kernel, 2, NULL, global, local, 0, NULL, NULL);
+    CHECK_LAUNCH(status, kernel, device.id, 2, global, local);
+    return time_kernel(device.queue, kernel, 2, global, local);
+}
+
+/* Along one side: the pixels that all blocks load, each with its halo, less what lies outside. */
+static double loads_along(int size, int block, int radius) {
+    double loads = 0;
+    for (int first = 0; first < size; first += block)
+        loads += min_int(first + block + radius, size) - max_int(first - radius, 0);
+    return loads;
+}
+
+/* Step 03's kernel is the case of blocks of 1x1. */
+static double loads_per_pixel(Image picture, Filter filter, size_t block_width,
+                              size_t block_height) {
+    return loads_along(picture.width, (int)block_width, filter.width / 2) *
+           loads_along(picture.height, (int)block_height, filter.width / 2) /
+           (double)pixel_count(picture);
+}
+
+static void print_tile(Device device, const FilterTask *task, const size_t local[2]) {
+    cl_device_local_mem_type type;
+    CHECK(clGetDeviceInfo(device.id, CL_DEVICE_LOCAL_MEM_TYPE, sizeof type, &type, NULL));
+    size_t halo = task->filter.width - 1;
+    printf("group: %zux%zu, tile: %zux%zu, %zu bytes\n", local[0], local[1], local[0] + halo,
+           local[1] + halo, tile_bytes(local, task->filter));
+    printf("local memory here is %s\n",
+           type == CL_LOCAL ? "a memory of its own" : "just a part of global memory");
+    printf("global loads per pixel: %.2f before, %.2f with tiles\n",
+           loads_per_pixel(task->input, task->filter, 1, 1),
+           loads_per_pixel(task->input, task->filter, local[0], local[1]));
+}
+
+int main(int argc, char **argv) {
+    FilterTask task = {0};
+    Extent group = {0, {16, 16}};
+    const Option options[] = {
+        FILTER_TASK_OPTIONS(task),
+        {"local", "WxH", "work-items in a group (default 16x16)", .extent = &group, .dimensions = 2,
+         .least = 1, .most = 1 << 20},
+        {0},
+    };
+    Step step = {"04_local_memory", .summary = "Filters a picture through tiles in local memory."};
+    Arguments arguments = parse_options(argc, argv, step, options);
+
+    Device device = open_device(arguments.device);
+    load_filter_task(&task);
+    cl_kernel kernel =
+        build_kernel(device, "kernels/tiled_convolution.cl", "tiled_convolution", "");
+    if (group.dimensions == 0)
+        fit_tile(device, kernel, task.filter, group.along);
+    require_memory(device, CL_DEVICE_LOCAL_MEM_SIZE, tile_bytes(group.along, task.filter),
+                   "The tile, a group (--local) with the filter's halo,");
+    print_tile(device, &task, group.along);
+
+    Comparison tally = {0};
+    FilterBuffers buffers = create_filter_buffers(device, &task);
+    double plain_ms = time_plain_convolution(&buffers, group.along, &tally);
+    double tiled_ms = run_tiled(device, kernel, &buffers, group.along);
+    check_filter_result(&buffers, &tally);
+    print_speed("step 03's kernel", plain_ms, plain_ms);
+    print_speed("with tiles", tiled_ms, plain_ms);
+    save_filter_result(&task, buffers.result);
+
+    release_filter_buffers(&buffers);
+    free_filter_task(&task);
+    CHECK(clReleaseKernel(kernel));
+    close_device(device);
+    return report_check(tally);
+}

@@ -1,0 +1,29 @@
+# shellcheck shell=sh
+
+test_counts() {
+    for count in 1 2 255 256 257 65537; do
+        passes 05_reduction --count $count -i "$SOURCE/data/digits/2.bmp"
+        says "^sum of $count values"
+    done
+    echo 0 >zero.txt
+    passes 03_convolution -f zero.txt
+    passes 05_reduction -n 1 -i convolution.bmp
+    says '240000 have level 0'
+}
+
+test_check_can_fail() {
+    notices reduction.cl 's/active > 0/active > 1/' 05_reduction
+    notices histogram.cl 's/ours\[bin\] > 0/ours[bin] > 1/' 05_reduction
+    notices histogram.cl 's/atomic_inc(&counts/atomic_dec(\&counts/' 05_reduction
+}
+
+test_oclgrind() {
+    is_clean 05_reduction -n 1009 -i "$SOURCE/data/digits/1.bmp"
+    is_clean --max-wgsize 12 05_reduction -n 1009 -i "$SOURCE/data/digits/1.bmp"
+}
+
+test_oclgrind_finds_the_race() {
+    grinds 1 05_reduction --debug printf -n 200
+    says '^active 128: '
+    oclgrind_reports 'data race at local memory'
+}

@@ -1,0 +1,57 @@
+# shellcheck shell=sh
+
+# Small groups leave a sweep fewer sizes to compile. Only PoCL heeds this.
+few_sizes() {
+    POCL_MAX_WORK_GROUP_SIZE=4
+    export POCL_MAX_WORK_GROUP_SIZE
+}
+
+any_size() {
+    few_sizes
+    for size in 1x1 2x70 131x3 67x41 68x40; do
+        passes 07_fast_convolution --shape "$1" --size $size --filter-width 5 --runs 1
+    done
+    for width in 1 13; do
+        passes 07_fast_convolution --shape "$1" --size 100x37 --filter-width $width --runs 1
+    done
+}
+
+test_any_size_cpu_shape() {
+    any_size cpu
+}
+
+test_any_size_gpu_shape() {
+    any_size gpu
+}
+
+test_files() {
+    passes 07_fast_convolution --runs 1 --csv times.csv --chart times.svg -o tuned.bmp
+    [ "$(head -n 1 times.csv)" = variant,width,height,filter_width,kernel_ms,total_ms ] ||
+        fail "wrong columns"
+    for variant in copy naive tuned; do
+        grep -Eq "^$variant,600,400,5,[0-9]+\.[0-9]+,[0-9]+\.[0-9]+\$" times.csv
+        grep -q ">$variant<" times.svg
+    done
+    passes 03_convolution
+    passes same picture tuned.bmp convolution.bmp 1
+}
+
+test_bad_options() {
+    refuses 'must be odd' 07_fast_convolution --filter-width 4
+    refuses 'not both' 07_fast_convolution --size 9x9 -i picture.bmp
+    refuses 'the limit is' 07_fast_convolution --size 100000x100000
+}
+
+# A rung that writes nothing must not pass on the result of the rung before.
+test_check_can_fail() {
+    few_sizes
+    notices fast_convolution.cl 's/any_strip(in, out, width, height, filter, 1);//' \
+        07_fast_convolution --size 40x20 --filter-width 1 --runs 1 --csv times.csv
+    says '^vectors .*WRONG'
+    ! grep -q vectors times.csv || fail "a wrong result was timed"
+}
+
+test_oclgrind() {
+    is_clean --max-wgsize 12 07_fast_convolution --shape cpu --size 37x11 --filter-width 3 --runs 1
+    is_clean --max-wgsize 12 07_fast_convolution --shape gpu --size 12x19 --filter-width 3 --runs 1
+}

@@ -1,0 +1,24 @@
+# shellcheck shell=sh
+
+test_timelines() {
+    passes 10_queues --count 100003 --chart timeline.svg
+    says '^three in-order queues: '
+    says '^  [.k]{64}$'
+    grep -q 'one in-order queue' timeline.svg
+    ran 'the out-of-order queue'
+    says '^one out-of-order queue: '
+}
+
+test_native_kernel() {
+    passes 10_queues --count 7 --rounds 1
+    ran 'the native kernel'
+    says '^native kernel: .* 7 values'
+}
+
+test_check_can_fail() {
+    notices queues.cl 's/round < rounds/round < 5/' 10_queues --count 100 --rounds 5
+}
+
+test_oclgrind() {
+    is_clean --max-wgsize 12 10_queues --count 37 --rounds 2
+}

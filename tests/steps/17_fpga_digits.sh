@@ -1,0 +1,42 @@
+# shellcheck shell=sh
+
+# shellcheck source=tests/recogniser.sh
+. "$SOURCE/tests/recogniser.sh"
+
+test_equals_step_16() {
+    reads_the_samples 17_fpga_digits --logits tasks
+    passes 16_digits --logits plain
+    passes same floats tasks plain 1e-4
+}
+
+# A GPU is very slow at tasks, so it gets only a part of the test set.
+test_outside_weights() {
+    passes 17_fpga_digits --limit 1
+    if grep -q '(GPU, ' "${out:?}"; then
+        needs_outside pynq-weights
+        weights=$OUTSIDE/pynq-weights
+        passes 17_fpga_digits --weights "$weights" --mnist "$OUTSIDE/mnist" --limit 50 --logits some
+        passes same floats some "$weights/expected_test_logits.f32" 1e-3
+    else
+        matches_numpy 17_fpga_digits
+    fi
+}
+
+test_from_a_binary() {
+    passes 17_fpga_digits --limit 1 --export card.bin
+    edit_kernel fpga_layers.cl 's/position/no longer compiles/'
+    reads_the_samples 17_fpga_digits --binary card.bin
+    refuses 'absent.bin: No such file' 17_fpga_digits --binary absent.bin
+}
+
+test_bad_pictures() {
+    goes_on_after_a_bad_file 17_fpga_digits
+}
+
+test_check_can_fail() {
+    notices fpga_layers.cl 's/value > results/value < results/' 17_fpga_digits --limit 1
+}
+
+test_oclgrind() {
+    is_clean 17_fpga_digits --limit 1
+}
