@@ -198,6 +198,15 @@ static cl_device_id find_device(cl_device_type type, cl_device_id taken) {
     return NULL;
 }
 
+static bool divides_by_counts(cl_device_id id) {
+    cl_device_partition_property ways[16] = {0};
+    CHECK(clGetDeviceInfo(id, CL_DEVICE_PARTITION_PROPERTIES, sizeof ways, ways, NULL));
+    for (int i = 0; i < 16; i++)
+        if (ways[i] == CL_DEVICE_PARTITION_BY_COUNTS)
+            return true;
+    return false;
+}
+
 /* A partner for pair[0]: the CPU for a GPU and the other way round, else any other device. A lone
  * device is cut in two, or failing that is used twice. */
 static void find_partner(cl_device_id pair[2]) {
@@ -213,7 +222,7 @@ static void find_partner(cl_device_id pair[2]) {
     cl_uint units = (cl_uint)device_number(pair[0], CL_DEVICE_MAX_COMPUTE_UNITS);
     cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_BY_COUNTS, units - units / 2,
                                              units / 2, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
-    bool divisible = units > 1 && device_number(pair[0], CL_DEVICE_PARTITION_MAX_SUB_DEVICES) > 1;
+    bool divisible = units > 1 && divides_by_counts(pair[0]);
     pair[1] = pair[0];
     if (divisible)
         CHECK(clCreateSubDevices(pair[0], halves, 2, pair, NULL));

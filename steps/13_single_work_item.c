@@ -51,7 +51,7 @@ static void report(Sum *sum, const char *label, double times[1 + RUNS]) {
 }
 
 static cl_kernel build_task(Device device, int sums) {
-    char options[32];
+    char options[128];
     snprintf(options, sizeof options, "-D SUMS=%d", sums);
     return build_kernel(device, "kernels/single_work_item.cl",
                         sums == 1 ? "sum_chained" : "sum_interleaved", options);

@@ -167,8 +167,11 @@ static Image reference_pipeline(ColourImage picture) {
 static Pipeline create_pipeline(Device device, ColourImage picture) {
     Pipeline line = {device, .picture = picture, .pixels = (size_t)picture.width * picture.height};
     char options[96]; /* Without -cl-std, a compiler stays with OpenCL C 1.2, which has no pipes. */
-    snprintf(options, sizeof options, "-D WIDTH=%d -D HEIGHT=%d %s", picture.width, picture.height,
-             has_pipes(device.id) ? "-D PIPES -cl-std=CL2.0" : "");
+    int length = snprintf(options, sizeof options, "-D WIDTH=%d -D HEIGHT=%d", picture.width,
+                          picture.height);
+    if (has_pipes(device.id))
+        snprintf(options + length, sizeof options - length, " -D PIPES -cl-std=CL%d.0",
+                 device_version(device.id) / 100);
     line.program = build_program(device, "kernels/pipeline.cl", options);
     for (int i = 0; i <= STAGES; i++)
         line.buffers[i] =

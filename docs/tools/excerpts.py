@@ -41,7 +41,7 @@ def excerpt(source: str) -> str:
     elif part:
         first = find_line(lines, rf"^\w.*\b{part.removeprefix('function ')}\(")
         last = find_line(lines, r"^}", first)
-        while first > 0 and lines[first - 1].strip():
+        while first > 0 and lines[first - 1].strip() and not lines[first - 1].startswith("#"):
             first -= 1
     return textwrap.dedent("".join(lines[first : last + 1]))
 

@@ -27,3 +27,12 @@ test_oclgrind() {
     grinds 2 --local-mem-size 512 04_local_memory -f sobel3 --local 16x16
     complains 'needs 1296 bytes of local memory; this device allows 512'
 }
+
+# The step works the loads out; Oclgrind counts them. 118 * 58 and 42 * 20, for 800 pixels.
+test_oclgrind_counts_the_same_loads() {
+    passes 06_images --resize 40x20 -o small.bmp
+    is_clean --inst-counts 04_local_memory -i small.bmp -f sobel3 --local 20x20
+    says '^global loads per pixel: 8.5[56] before, 1.05 with tiles$'
+    says ' 6,?844 - load global'
+    says ' 840 - load global'
+}
