@@ -111,6 +111,8 @@ add_step(19_training)
 if(CMAKE_CUDA_COMPILER)
   target_sources(08_cuda PRIVATE kernels/convolution.cu)
   target_compile_definitions(08_cuda PRIVATE HAVE_CUDA)
+  # Else the system's C++ library is loaded first, and a runtime that needs a newer one is lost.
+  target_link_options(08_cuda PRIVATE -static-libstdc++)
 endif()
 
 # ---- For maintainers ----

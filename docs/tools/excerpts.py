@@ -39,7 +39,7 @@ def excerpt(source: str) -> str:
         first = find_line(lines, re.escape(span[1]))
         last = find_line(lines, re.escape(span[2]), first)
     elif part:
-        first = find_line(lines, rf"^\w.*\b{part.removeprefix('function ')}\(")
+        first = find_line(lines, rf"^(\w.*)?\b{part.removeprefix('function ')}\(")
         last = find_line(lines, r"^}", first)
         while first > 0 and lines[first - 1].strip() and not lines[first - 1].startswith("#"):
             first -= 1
