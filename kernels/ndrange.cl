@@ -12,11 +12,10 @@ __kernel void report_ids(__global Ids *reports) {
     size_t x = get_global_id(0) - get_global_offset(0);
     size_t y = get_global_id(1) - get_global_offset(1);
     size_t z = get_global_id(2) - get_global_offset(2);
-    __global Ids *mine = &reports[(z * get_global_size(1) + y) * get_global_size(0) + x];
 
-    for (int d = 0; d < 3; d++) {
-        mine->global_id[d] = get_global_id(d);
-        mine->local_id[d] = get_local_id(d);
-        mine->group_id[d] = get_group_id(d);
-    }
+    /* Written out, since PoCL 7 gives wrong ids when the dimension is a loop's variable. */
+    Ids mine = {{get_global_id(0), get_global_id(1), get_global_id(2)},
+                {get_local_id(0), get_local_id(1), get_local_id(2)},
+                {get_group_id(0), get_group_id(1), get_group_id(2)}};
+    reports[(z * get_global_size(1) + y) * get_global_size(0) + x] = mine;
 }

@@ -24,7 +24,7 @@ test_illegal_sizes() {
 }
 
 test_check_can_fail() {
-    notices ndrange.cl 's/get_local_id(d)/get_local_id(0)/' 02_ndrange
+    notices ndrange.cl 's/get_local_id(1)/get_local_id(0)/' 02_ndrange
 }
 
 test_oclgrind() {
