@@ -70,7 +70,7 @@ static Blot *chief_blot(Blot *blots, int count, Image ink) {
         if (!lines_a_side(blot->box, ink) && (!inner || box_size(blot->box) > box_size(inner->box)))
             inner = blot;
     }
-    if (!inner || inner == longest ||
+    if (!inner ||
         max_int(gap_across(inner->box, longest->box), gap_down(inner->box, longest->box)) <= 0)
         return longest;
     double share = (double)box_size(inner->box) / box_size(longest->box);

@@ -1,15 +1,10 @@
 #include "timeline.h"
 
 #include "svg.h"
+#include "timing.h"
 
 #include <math.h>
 #include <string.h>
-
-static cl_ulong event_time(cl_event event, cl_profiling_info which) {
-    cl_ulong nanoseconds;
-    CHECK(clGetEventProfilingInfo(event, which, sizeof nanoseconds, &nanoseconds, NULL));
-    return nanoseconds;
-}
 
 Timeline record_timeline(const char *title, const char *letters, const cl_event *events, int rows) {
     Timeline timeline = {title, letters, .rows = rows};

@@ -11,11 +11,16 @@ double now_ms(void) {
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
+cl_ulong event_time(cl_event event, cl_profiling_info which) {
+    cl_ulong nanoseconds;
+    CHECK(clGetEventProfilingInfo(event, which, sizeof nanoseconds, &nanoseconds, NULL));
+    return nanoseconds;
+}
+
 double finish_event_ms(cl_event event) {
-    cl_ulong start, end;
     CHECK(clWaitForEvents(1, &event));
-    CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
-    CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
+    cl_ulong start = event_time(event, CL_PROFILING_COMMAND_START);
+    cl_ulong end = event_time(event, CL_PROFILING_COMMAND_END);
     CHECK(clReleaseEvent(event));
     return (double)(end - start) * 1e-6;
 }

@@ -1,5 +1,5 @@
 /** @file
- * Clocks. Every time is in milliseconds.
+ * Clocks. Times are in milliseconds, but for event_time().
  */
 #ifndef TIMING_H
 #define TIMING_H
@@ -8,6 +8,9 @@
 
 /** The host's clock, from some fixed moment. */
 double now_ms(void);
+
+/** A moment in a finished command's life, in nanoseconds on the device's clock. */
+cl_ulong event_time(cl_event event, cl_profiling_info which);
 
 /** Waits for a command, releases its event, and returns how long the device worked on it. */
 double finish_event_ms(cl_event event);

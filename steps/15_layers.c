@@ -43,8 +43,7 @@ static float *launch_and_read(Device device, cl_kernel kernel, cl_mem out, size_
     size_t global = round_up(count, local);
     CHECK(clEnqueueNDRangeKernel(device.queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL));
     float *values = allocate(count, sizeof *values);
-    CHECK(clEnqueueReadBuffer(device.queue, out, CL_TRUE, 0, count * sizeof *values, values, 0,
-                              NULL, NULL));
+    read_buffer(device, out, count * sizeof *values, values);
     return values;
 }
 

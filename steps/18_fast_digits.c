@@ -143,8 +143,7 @@ static double recognise(Recogniser *net, Device device, DigitTask *task, int tim
     run(net, device);
     for (int i = 0; i < timed_runs; i++)
         times[i] = run(net, device);
-    CHECK(clEnqueueReadBuffer(device.queue, net->scores, CL_TRUE, 0,
-                              net->count * sizeof(float[CLASSES]), task->scores, 0, NULL, NULL));
+    read_buffer(device, net->scores, net->count * sizeof(float[CLASSES]), task->scores);
 
     CHECK(clReleaseMemObject(net->features));
     CHECK(clReleaseMemObject(net->scores));
