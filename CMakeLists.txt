@@ -123,5 +123,7 @@ add_custom_target(data COMMAND make_data "${PROJECT_SOURCE_DIR}/data" VERBATIM)
 
 enable_testing()
 include(tests/tests.cmake)
+include(exercises/exercises.cmake)
+include(docs/book.cmake)
 
 feature_summary(WHAT ENABLED_FEATURES DISABLED_FEATURES)
