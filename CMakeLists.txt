@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(OpenCLStepByStep LANGUAGES C)
+project(OpenCLStepByStep VERSION 0.1.0 LANGUAGES C DESCRIPTION "A course on OpenCL in C")
 include(FeatureSummary)
 
 if(PROJECT_SOURCE_DIR STREQUAL PROJECT_BINARY_DIR)
@@ -13,6 +13,10 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(OCL_STEPS_WERROR "Treat warnings as errors" OFF)
 option(OCL_STEPS_LINKS "Leave links such as steps/03_convolution in the source folder" ON)
+set(OCL_STEPS_INSTALL_DIR opencl-steps CACHE STRING "The course's folder within the install prefix")
+if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT AND NOT WIN32)
+  set(CMAKE_INSTALL_PREFIX /opt CACHE PATH "Where the course's folder is installed" FORCE)
+endif()
 
 # The prefix map makes an error say steps/03_convolution.c:88, without the folders above.
 add_compile_options(
@@ -40,6 +44,9 @@ if(STB_INCLUDE_DIR AND EXIF_INCLUDE_DIR AND EXIF_LIBRARY)
 endif()
 add_feature_info(photos HAVE_PHOTOS "PNG and JPEG pictures (libstb-dev, libexif-dev)")
 add_feature_info(zlib ZLIB_FOUND "gzipped data sets (zlib1g-dev)")
+
+find_program(BUBBLEWRAP bwrap)
+add_feature_info(bubblewrap BUBBLEWRAP "a sandbox for grading (bubblewrap)")
 
 include(CheckLanguage)
 if(NOT CMAKE_CROSSCOMPILING)
@@ -73,6 +80,12 @@ if(HAVE_PHOTOS)
   target_link_libraries(common PRIVATE "${EXIF_LIBRARY}")
 endif()
 
+if(WIN32)
+  enable_language(RC)
+  target_sources(common INTERFACE "${PROJECT_SOURCE_DIR}/packaging/utf8.rc")
+  target_link_options(common INTERFACE -static) # So that no DLL of MinGW's must come along.
+endif()
+
 # ---- The steps ----
 
 # Builds steps/NAME.c into build/steps/NAME.
@@ -81,7 +94,8 @@ function(add_step name)
   target_link_libraries(${name} PRIVATE common)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY steps)
   set_property(GLOBAL APPEND PROPERTY steps ${name})
-  if(OCL_STEPS_LINKS)
+  install(TARGETS ${name} DESTINATION "${OCL_STEPS_INSTALL_DIR}/steps")
+  if(OCL_STEPS_LINKS AND NOT WIN32)
     add_custom_target(link_${name} ALL VERBATIM COMMAND "${CMAKE_COMMAND}" -E create_symlink
       "$<TARGET_FILE:${name}>" "${PROJECT_SOURCE_DIR}/steps/${name}")
   endif()
@@ -122,8 +136,11 @@ target_link_libraries(make_data PRIVATE common)
 add_custom_target(data COMMAND make_data "${PROJECT_SOURCE_DIR}/data" VERBATIM)
 
 enable_testing()
-include(tests/tests.cmake)
-include(exercises/exercises.cmake)
+if(NOT WIN32) # These need POSIX: on Windows, WSL.
+  include(tests/tests.cmake)
+  include(exercises/exercises.cmake)
+endif()
 include(docs/book.cmake)
+include(packaging/install.cmake)
 
 feature_summary(WHAT ENABLED_FEATURES DISABLED_FEATURES)

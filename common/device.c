@@ -90,7 +90,9 @@ static bool matches(cl_device_id id, int number, const char *choice) {
     if (strcasecmp(choice, "gpu") == 0)
         return device_is(id, CL_DEVICE_TYPE_GPU);
     char *description = describe_device(id);
-    bool found = strcasestr(description, choice) != NULL;
+    bool found = false;
+    for (const char *at = description; *at; at++)
+        found |= strncasecmp(at, choice, strlen(choice)) == 0;
     free(description);
     return found;
 }

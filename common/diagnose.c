@@ -2,11 +2,23 @@
 
 #include "files.h"
 
-#include <dirent.h>
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+
+void diagnose_runtimes(bool found_device) {
+    fflush(stdout);
+    if (!found_device)
+        fprintf(stderr, "\nOn Windows a runtime comes with the graphics driver: install the newest "
+                        "from the GPU's maker.\nWithout a GPU, install Intel's CPU Runtime for "
+                        "OpenCL, or use WSL. See docs/setup.md.\n");
+}
+
+#else
+
+#include <dlfcn.h>
 
 #define NVIDIA_LIBRARY "libnvidia-opencl.so.1"
 
@@ -30,26 +42,21 @@ static bool check_icd_file(const char *path) {
     return is_nvidia;
 }
 
-static int is_icd_file(const struct dirent *entry) {
-    const char *ending = strrchr(entry->d_name, '.');
-    return ending && strcmp(ending, ".icd") == 0;
-}
-
 void diagnose_runtimes(bool found_device) {
     const char *chosen = getenv("OCL_ICD_VENDORS");
     const char *folder = chosen && *chosen ? chosen : "/etc/OpenCL/vendors";
     fflush(stdout);
 
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_icd_file, alphasort);
+    char **names = names_in_folder(folder, ".icd");
     bool nvidia_registered = false;
-    for (int i = 0; i < count; i++) {
-        char *path = format_text("%s/%s", folder, entries[i]->d_name);
+    int count = 0;
+    for (; names[count]; count++) {
+        char *path = format_text("%s/%s", folder, names[count]);
         nvidia_registered |= check_icd_file(path);
         free(path);
-        free(entries[i]);
+        free(names[count]);
     }
-    free(entries);
+    free(names);
 
     if (!nvidia_registered && dlopen(NVIDIA_LIBRARY, RTLD_LAZY))
         fprintf(stderr,
@@ -58,7 +65,7 @@ void diagnose_runtimes(bool found_device) {
                 folder, folder);
     if (found_device)
         return;
-    if (count <= 0)
+    if (count == 0)
         fprintf(stderr, "\nNo runtime is registered: %s holds no .icd file.\n", folder);
     if (folder == chosen)
         fprintf(stderr, "OCL_ICD_VENDORS chose that folder. For the system's own:\n"
@@ -66,3 +73,5 @@ void diagnose_runtimes(bool found_device) {
     fprintf(stderr, "\nPoCL makes any CPU an OpenCL device. On Debian or Ubuntu:\n"
                     "  sudo apt-get install pocl-opencl-icd\n");
 }
+
+#endif

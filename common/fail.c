@@ -1,5 +1,7 @@
 #include "fail.h"
 
+#include "system.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,7 +32,7 @@ void *allocate(size_t count, size_t size) {
 
 void *allocate_aligned(size_t bytes) {
     enum { PAGE = 4096 };
-    void *memory = aligned_alloc(PAGE, (bytes + PAGE - 1) / PAGE * PAGE);
+    void *memory = aligned_memory(PAGE, (bytes + PAGE - 1) / PAGE * PAGE);
     if (!memory)
         fail(STATUS_FAILED, "out of host memory: %zu bytes", bytes);
     return memory;

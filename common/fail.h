@@ -6,9 +6,15 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 /** Lets the compiler check the arguments that follow a printf format. */
+#ifdef __MINGW32__
+#define PRINTF_LIKE(position)                                                                      \
+    __attribute__((format(__MINGW_PRINTF_FORMAT, position, (position) + 1)))
+#else
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#endif
 
 /** The exit statuses of every program. */
 enum {
@@ -36,7 +42,7 @@ void describe_problem(Problem *problem, const char *format, ...) PRINTF_LIKE(2);
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
 /** Memory that starts on a page boundary, as `CL_MEM_USE_HOST_PTR` wants it, or the end of the
- * program. It is not zeroed. */
+ * program. It is not zeroed. Release it with free_aligned(). */
 void *allocate_aligned(size_t bytes) __attribute__((returns_nonnull));
 
 /** `realloc`, or the end of the program. */

@@ -1,5 +1,8 @@
 #include "files.h"
 
+#include "system.h"
+
+#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,11 +14,9 @@
 #error "Weights and scores are little-endian, and are read and written as they lie in memory."
 #endif
 
-bool read_file(const char *path, Bytes *file, Problem *problem) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return REFUSE(problem, "%s", strerror(errno));
+static const char TOO_LARGE[] = "is larger than the limit of 1 GiB";
 
+bool read_stream(FILE *stream, Bytes *file, Problem *problem) {
     /* A pipe does not know its size, so read until a block comes up short. */
     *file = (Bytes){0};
     size_t capacity = 0;
@@ -27,11 +28,22 @@ bool read_file(const char *path, Bytes *file, Problem *problem) {
     file->data[file->size] = 0;
 
     int error = ferror(stream) ? errno : 0;
-    fclose(stream);
     if (!error && file->size <= MAX_FILE_BYTES)
         return true;
     free(file->data);
-    return REFUSE(problem, "%s", error ? strerror(error) : "is larger than the limit of 1 GiB");
+    return REFUSE(problem, "%s", error ? strerror(error) : TOO_LARGE);
+}
+
+bool read_file(const char *path, Bytes *file, Problem *problem) {
+    struct stat about;
+    if (stat(path, &about) == 0 && about.st_size > MAX_FILE_BYTES)
+        return REFUSE(problem, "%s", TOO_LARGE);
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return REFUSE(problem, "%s", strerror(errno));
+    bool read = read_stream(stream, file, problem);
+    fclose(stream);
+    return read;
 }
 
 Bytes load_file(const char *path) {
@@ -56,18 +68,17 @@ static bool write_in_place(const char *path, const void *data, size_t size) {
     FILE *stream = fopen(path, "wb");
     if (!stream)
         return false;
-    /* fsync gets the data onto the disk before a rename makes it count; a pipe has no disk. */
-    bool written = fwrite(data, 1, size, stream) == size && fflush(stream) == 0 &&
-                   (fsync(fileno(stream)) == 0 || errno == EINVAL);
+    /* The data must be on the disk before a rename makes it count. */
+    bool written = fwrite(data, 1, size, stream) == size && flush_to_disk(stream);
     return fclose(stream) == 0 && written;
 }
 
 /* The old file stays until the new one is complete; a rename then swaps them in one step. */
 static bool write_by_rename(const char *path, const void *data, size_t size) {
-    char *linked = realpath(path, NULL);
+    char *linked = real_path(path);
     const char *target = linked ? linked : path;
     char *partial = format_text("%s.%ld.partial", target, (long)getpid());
-    bool written = write_in_place(partial, data, size) && rename(partial, target) == 0;
+    bool written = write_in_place(partial, data, size) && move_path(partial, target);
     int error = errno;
     if (!written)
         remove(partial);
@@ -94,11 +105,38 @@ bool path_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+bool path_is_folder(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+static int alphabetical(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+char **names_in_folder(const char *path, const char *ending) {
+    char **names = allocate(1, sizeof *names);
+    size_t count = 0;
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        const char *dot = strrchr(entry->d_name, '.');
+        if (!dot || strcmp(dot, ending) != 0)
+            continue;
+        names = reallocate(names, (count + 2) * sizeof *names);
+        names[count++] = format_text("%s", entry->d_name);
+    }
+    if (folder)
+        closedir(folder);
+    names[count] = NULL;
+    qsort(names, count, sizeof *names, alphabetical);
+    return names;
+}
+
 void make_folder(const char *path) {
     char *folder = format_text("%s/", path);
     for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = 0;
-        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        if (!path_exists(folder) && !create_folder(folder) && errno != EEXIST)
             fail(STATUS_USAGE, "%s: cannot be created: %s", folder, strerror(errno));
         *slash = '/';
     }
@@ -107,7 +145,29 @@ void make_folder(const char *path) {
     free(folder);
 }
 
+/* An installed program lies in steps/ or exercises/, next to kernels/. One in a build folder does
+ * not, and gets NULL. */
+static char *installed_root(void) {
+    char *root = program_path();
+    if (!root)
+        return NULL;
+    for (int level = 0; level < 2 && strrchr(root, '/'); level++)
+        *strrchr(root, '/') = 0;
+    char *kernels = format_text("%s/kernels", root);
+    bool installed = path_is_folder(kernels);
+    free(kernels);
+    if (installed)
+        return root;
+    free(root);
+    return NULL;
+}
+
 char *course_path(const char *relative) {
-    const char *root = getenv("OCL_STEPS_ROOT");
-    return format_text("%s/%s", root && *root ? root : SOURCE_FOLDER, relative);
+    const char *chosen = getenv("OCL_STEPS_ROOT");
+    if (chosen && *chosen)
+        return format_text("%s/%s", chosen, relative);
+    char *installed = installed_root();
+    char *path = format_text("%s/%s", installed ? installed : SOURCE_FOLDER, relative);
+    free(installed);
+    return path;
 }

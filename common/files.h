@@ -18,6 +18,9 @@ enum { MAX_FILE_BYTES = 1 << 30 };
 /** Reads a whole file. A zero byte, not counted in the size, follows the data. */
 bool read_file(const char *path, Bytes *file, Problem *problem);
 
+/** read_file() for the rest of an open stream. */
+bool read_stream(FILE *stream, Bytes *file, Problem *problem);
+
 /** read_file(), or the end of the program with status 2. */
 Bytes load_file(const char *path);
 
@@ -33,11 +36,19 @@ void write_file_in_place(const char *path, const void *data, size_t size);
 /** Whether there is a file or folder at @p path. */
 bool path_exists(const char *path);
 
+/** Whether there is a folder at @p path. */
+bool path_is_folder(const char *path);
+
+/** The names in a folder that have an @p ending such as ".txt", sorted, and then NULL. A missing
+ * folder has none. Release each name and the list with `free`. */
+char **names_in_folder(const char *path, const char *ending);
+
 /** Creates a folder and its parents, or ends the program with status 2. */
 void make_folder(const char *path);
 
 /** The full path of a file of the course, such as "kernels/vector_add.cl"; release it with `free`.
- * The root is the source folder, or what `OCL_STEPS_ROOT` names. */
+ * The root is what `OCL_STEPS_ROOT` names, else the folder that the program is installed in, else
+ * the source folder. */
 char *course_path(const char *relative);
 
 #endif

@@ -3,7 +3,6 @@
 #include "files.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -185,11 +184,12 @@ bool parse_filter(const char *text, Filter *filter, Problem *problem) {
 
 static _Noreturn void fail_with_names(const char *name, const char *folder) {
     fprintf(stderr, "%s: no such file. The filters that can be named are:\n ", name);
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++)
-        if (entries[i]->d_name[0] != '.')
-            fprintf(stderr, " %.*s", (int)strcspn(entries[i]->d_name, "."), entries[i]->d_name);
+    char **names = names_in_folder(folder, ".txt");
+    for (char **file = names; *file; file++) {
+        fprintf(stderr, " %.*s", (int)strcspn(*file, "."), *file);
+        free(*file);
+    }
+    free(names);
     fail(STATUS_USAGE, "%s", "");
 }
 
@@ -197,7 +197,9 @@ Filter load_filter(const char *path_or_name) {
     char *folder = course_path("data/filters");
     char *named =
         format_text("%s/%s%s", folder, path_or_name, strchr(path_or_name, '.') ? "" : ".txt");
-    const char *path = path_exists(path_or_name) ? path_or_name : named;
+    /* The user's file comes first, but a folder of results called "blur5" is no filter. */
+    bool own = path_exists(path_or_name) && !(path_is_folder(path_or_name) && path_exists(named));
+    const char *path = own ? path_or_name : named;
     if (!path_exists(path))
         fail_with_names(path_or_name, folder);
 

@@ -5,11 +5,13 @@
 
 #include "files.h"
 #include "helper.h"
+#include "system.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FILES = 8 };
 
@@ -52,7 +54,7 @@ Model load_model(const char *folder) {
 }
 
 static void move(const char *from, const char *to) {
-    if (rename(from, to) != 0)
+    if (!move_path(from, to))
         fail(STATUS_USAGE, "%s: cannot be written: %s", to, strerror(errno));
 }
 
@@ -65,7 +67,7 @@ static void settle(const char *incoming, const char *folder, const ModelFile fil
         free(to);
         free(from);
     }
-    remove(incoming);
+    rmdir(incoming);
 }
 
 void save_model(const char *folder, const Model *model) {

@@ -1,14 +1,16 @@
 #include "svg.h"
 
 #include "files.h"
+#include "system.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 void svg_begin(Svg *svg, int width, int height, const char *title) {
-    svg->stream = open_memstream(&svg->text, &svg->size);
+    svg->stream = open_scratch_file();
     if (!svg->stream)
-        fail(STATUS_FAILED, "out of host memory");
+        fail(STATUS_USAGE, "A temporary file cannot be written: %s", strerror(errno));
     fprintf(svg->stream,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
             "font-family='sans-serif' font-size='13' fill='#1f2933'>\n"
@@ -39,8 +41,13 @@ const char *svg_colour(int n) {
 
 void svg_save(Svg *svg, const char *path) {
     fputs("</svg>\n", svg->stream);
+    Bytes text;
+    Problem problem;
+    if (ferror(svg->stream) || fseek(svg->stream, 0, SEEK_SET) != 0 ||
+        !read_stream(svg->stream, &text, &problem))
+        fail(STATUS_USAGE, "%s: cannot be written: %s", path, strerror(errno));
     fclose(svg->stream);
-    write_file(path, svg->text, svg->size);
-    free(svg->text);
+    write_file(path, text.data, text.size);
+    free(text.data);
     printf("wrote: %s\n", path);
 }

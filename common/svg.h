@@ -6,11 +6,9 @@
 
 #include <stdio.h>
 
-/** An SVG file in the making. It must stay in one place between svg_begin() and svg_save(). */
+/** An SVG file in the making. */
 typedef struct {
     FILE *stream; /**< Shapes are printed to this. */
-    char *text;   /**< What has been printed. */
-    size_t size;  /**< Its length. */
 } Svg;
 
 /** Starts a picture with a title, on its own light background. */

@@ -15,6 +15,7 @@
 #include "helper.h"
 #include "options.h"
 #include "program.h"
+#include "system.h"
 #include "timing.h"
 
 #include <stdio.h>
@@ -277,6 +278,6 @@ int main(int argc, char **argv) {
 
     CHECK(clReleaseKernel(trip.kernel));
     close_device(device);
-    free(trip.host);
+    free_aligned(trip.host);
     return report_check(trip.tally);
 }

@@ -11,6 +11,7 @@
 #include "helper.h"
 #include "options.h"
 #include "program.h"
+#include "system.h"
 #include "timing.h"
 #include "work_group.h"
 
@@ -122,8 +123,8 @@ int main(int argc, char **argv) {
     Arguments arguments = parse_options(argc, argv, step, options);
 
     /* PoCL and NVIDIA keep caches of their own, which would hide what compiling costs. */
-    setenv("POCL_KERNEL_CACHE", "0", 0);
-    setenv("CUDA_CACHE_DISABLE", "1", 0);
+    set_default_variable("POCL_KERNEL_CACHE", "0");
+    set_default_variable("CUDA_CACHE_DISABLE", "1");
     Device device = open_device(arguments.device);
     load_filter_task(&task);
     FilterBuffers buffers = create_filter_buffers(device, &task);

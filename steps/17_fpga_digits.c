@@ -14,6 +14,7 @@
 #include "digit_task.h"
 #include "helper.h"
 #include "program.h"
+#include "system.h"
 #include "terminal.h"
 #include "timing.h"
 
@@ -189,7 +190,7 @@ static Card create_card(Device device, cl_program program, const Model *model) {
 static void release_shared(Shared shared) {
     if (shared.buffer)
         CHECK(clReleaseMemObject(shared.buffer));
-    free(shared.host);
+    free_aligned(shared.host);
 }
 
 static void release_card(const Card *card) {

@@ -1,0 +1,38 @@
+/** @file
+ * The few things that Linux, macOS and Windows each spell in their own way. Those that can fail
+ * leave the reason in `errno`.
+ */
+#ifndef SYSTEM_H
+#define SYSTEM_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/** The path of the running program, or NULL; release it with `free`. */
+char *program_path(void);
+
+/** The full path of an existing file, with links followed, or NULL; release it with `free`. */
+char *real_path(const char *path);
+
+/** Renames a file or folder. A file that is in the way is replaced in one step. */
+bool move_path(const char *from, const char *to);
+
+/** Creates one folder, whose parent exists. */
+bool create_folder(const char *path);
+
+/** Gets what was written to a stream onto the disk, if it has one. */
+bool flush_to_disk(FILE *stream);
+
+/** An empty file for writing and reading that vanishes when it is closed, or NULL. */
+FILE *open_scratch_file(void);
+
+/** Sets a variable of the environment, unless the user has. */
+void set_default_variable(const char *name, const char *value);
+
+/** Memory that starts at a multiple of @p alignment, which divides @p bytes, or NULL. */
+void *aligned_memory(size_t alignment, size_t bytes);
+
+/** Releases what aligned_memory() or allocate_aligned() gave. */
+void free_aligned(void *memory);
+
+#endif
