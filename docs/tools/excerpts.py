@@ -1,26 +1,22 @@
-"""Keeps the docs true to the code.
+"""Keeps the pages true to the code. docs/book.md lists the marks that it reads.
 
-A comment before a fenced block says where the block comes from:
-
-    <!-- code: FILE -->                        the whole file
-    <!-- code: FILE function NAME -->          one function, with the comment above it
-    <!-- code: FILE from "TEXT" to "TEXT" -->  from the line with one text to that with the other
-    <!-- run: COMMAND -->                      the command and what it prints
-
-With no option, a stale excerpt, a failing command or a broken link is an error. --refresh rewrites
-the excerpts, and fills empty blocks of output; --rerun rewrites all output too.
+With no option, a stale excerpt or list, a failing command, changed output or a broken link is an
+error. --refresh rewrites what is out of date; --rerun also renews output that still matches.
 """
 
 import argparse
+import difflib
 import re
-import subprocess
 import sys
-import tempfile
 import textwrap
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from listings import fill_lists
+from output import Skipped, run, steady, transcript
+from pages import DOCS, ROOT, book, lessons, read, slug
+
 BLOCK = re.compile(r"(<!-- (code|run): ([^\n]*?) -->\n```\w*\n)(.*?)(```\n)", re.DOTALL)
+UNMARKED = re.compile(r"(?<!-->\n)^```(sh|c|console)\n(.*?)```\n", re.DOTALL | re.MULTILINE)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
 
 
@@ -46,61 +42,89 @@ def excerpt(source: str) -> str:
     return textwrap.dedent("".join(lines[first : last + 1]))
 
 
-def run(command: str) -> str:
-    """Runs in an empty folder that looks like the checkout. `# status N` expects a failure."""
-    command, _, expected = command.partition(" # status ")
-    with tempfile.TemporaryDirectory() as folder:
-        for name in ("steps", "data"):
-            Path(folder, name).symlink_to(ROOT / name)
-        result = subprocess.run(
-            ["bash", "-o", "pipefail", "-c", command],
-            cwd=folder,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-        )
-    if result.returncode != int(expected or 0):
-        raise LookupError(f"status {result.returncode}:\n{result.stdout}")
-    return f"$ {command}\n{result.stdout}"
-
-
 def anchors(page: Path) -> set[str]:
-    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+    return {slug(heading) for heading in re.findall(r"^#+ (.*)", read(page), re.MULTILINE)}
 
 
-def broken_links(page: Path, text: str) -> list[str]:
-    broken = []
-    for path, anchor in LINK.findall(re.sub(r"```.*?```|`.*?`", "", text, flags=re.DOTALL)):
+def link_problems(page: Path, text: str) -> list[str]:
+    prose = re.sub(r"```.*?```|`.*?`", "code", text, flags=re.DOTALL)
+    problems = ["a picture has no alt text"] * ("![](" in prose)
+    for path, anchor in LINK.findall(prose):
         target = page.parent / path if path else page
         if not target.exists() or (anchor and anchor not in anchors(target)):
-            broken.append(f"broken link: {path}#{anchor}")
-    return broken
+            problems.append(f"broken link: {path}#{anchor}")
+    return problems
 
 
-def check_page(page: Path, refresh: bool, rerun: bool) -> list[str]:
-    text = page.read_text(encoding="utf-8")
-    problems = broken_links(page, text)
+def option_problems(text: str) -> list[str]:
+    """Commands that are not run, those within a sentence too, must still name real options."""
+    problems = []
+    for step, words in re.findall(r"\./steps/(\d\d_\w+)((?:\\\n|[^`|&;#\n])*)", text):
+        if not (ROOT / "steps" / f"{step}.c").exists():
+            problems.append(f"there is no step {step}")
+        elif options := re.findall(r"(?<= )--?[a-z][\w-]*", words):
+            known = re.findall(r"--?[\w-]+", run(f"./steps/{step} --help"))
+            problems += [f"{step} has no {option}" for option in options if option not in known]
+    return problems
 
-    def fill(block: re.Match[str]) -> str:
-        head, kind, source, body, tail = block.groups()
+
+class Check:
+    """Checks one page, and collects what is wrong with it."""
+
+    def __init__(self, page: Path, refresh: bool = False, rerun: bool = False) -> None:
+        self.page, self.refresh, self.rerun = page, refresh or rerun, rerun
+        self.problems: list[str] = []
+
+    def stale(self, what: str, old: list[str], new: list[str]) -> None:
+        if not self.refresh:
+            changes = list(difflib.unified_diff(old, new, lineterm="", n=0))[2:14]
+            self.problems.append("\n    ".join([f"{what}: out of date", *changes]))
+
+    def fill(self, block: re.Match[str]) -> str:
+        head, kind, source, old, tail = block.groups()
         try:
             if kind == "code":
-                body = excerpt(source)
-            elif rerun or not body:
-                body = run(source)
-            elif not refresh:
-                run(source)
-        except LookupError as error:
-            problems.append(f"{source}: {error}")
-        if body != block[4] and not refresh:
-            problems.append(f"{source}: out of date; run with --refresh")
-        return f"{head}{body}{tail}"
+                new = excerpt(source)
+                before, after = old.splitlines(), new.splitlines()
+            else:
+                new = transcript(source)
+                before, after = steady(source, old), steady(source, new)
+        except Skipped as reason:
+            print(f"{self.page.name}: skipped {source}: {reason}")
+            return block[0]
+        except (LookupError, FileNotFoundError) as error:
+            self.problems.append(f"{source}: {error}")
+            return block[0]
+        if before != after:
+            self.stale(source, before, after)
+        return f"{head}{new if before != after or self.rerun else old}{tail}"
 
-    filled = BLOCK.sub(fill, text)
-    if refresh:
-        page.write_text(filled, encoding="utf-8")
-    return [f"{page.relative_to(ROOT)}: {problem}" for problem in problems]
+    def try_unmarked(self, text: str) -> None:
+        """A lesson's commands are run. Its code and output must say where they come from."""
+        for language, script in UNMARKED.findall(text):
+            try:
+                if language != "sh":
+                    raise LookupError("the block has no mark")
+                # `| head` may end a command early, and that is no failure.
+                run(script, shell_options="-e" if "| head" in script else "-eo pipefail")
+            except Skipped as reason:
+                print(f"{self.page.name}: skipped {script.splitlines()[-1]}: {reason}")
+            except LookupError as error:
+                self.problems.append(f"{script.splitlines()[0]}: {error}")
+
+    def all(self, is_lesson: bool = False) -> list[str]:
+        text = read(self.page)
+        listed = fill_lists(self.page, text)
+        if listed != text:
+            self.stale("a list", text.splitlines(), listed.splitlines())
+        filled = BLOCK.sub(self.fill, listed)
+        if self.refresh and filled != text:
+            self.page.write_text(filled, encoding="utf-8")
+        if is_lesson:
+            self.try_unmarked(filled)
+            if "![" not in filled:
+                self.problems.append("a lesson needs a figure")
+        return self.problems + link_problems(self.page, filled) + option_problems(filled)
 
 
 def main() -> int:
@@ -109,11 +133,15 @@ def main() -> int:
     parser.add_argument("--rerun", action="store_true")
     parser.add_argument("pages", nargs="*", type=Path)
     options = parser.parse_args()
-    pages = options.pages or [ROOT / "README.md", ROOT / "data/README.md", *ROOT.glob("docs/*.md")]
+    pages = [page.resolve() for page in options.pages] or book()
     problems = []
-    for page in sorted(pages):
-        problems += check_page(page.resolve(), options.refresh or options.rerun, options.rerun)
+    for page in pages:
+        is_lesson = page in (*lessons(), DOCS / "debugging.md")
+        found = Check(page, options.refresh, options.rerun).all(is_lesson)
+        problems += [f"{page.relative_to(ROOT)}: {problem}" for problem in found]
     print("\n".join(problems) or f"docs: {len(pages)} pages are up to date")
+    if any("out of date" in problem for problem in problems):
+        print("To mend what is out of date: cmake --build build --target docs-refresh")
     return 1 if problems else 0
 
 
