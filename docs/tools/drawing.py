@@ -57,6 +57,14 @@ class Figure:
             "marker-end='url(#tip)'/>"
         )
 
+    def line(self, *points: tuple[float, float]) -> None:
+        path = "L".join(f"{x:g} {y:g}" for x, y in points)
+        self.parts.append(f"<path d='M{path}' fill='none' stroke='{INK}'/>")
+
+    def time_axis(self, left: float, right: float, y: float) -> None:
+        self.text(left, y, "time", "start")
+        self.arrow(left + 34, y, right, y)
+
     def chain(self, y: float, h: float, boxes: list[tuple[str, str]]) -> None:
         """Boxes across the whole width, joined by arrows."""
         pitch = (680 + 18) / len(boxes)
@@ -66,7 +74,7 @@ class Figure:
             if number:
                 self.arrow(x - 18, y + h / 2, x - 1, y + h / 2)
 
-    def save(self) -> None:
+    def svg(self) -> str:
         head = (
             f"<svg xmlns='http://www.w3.org/2000/svg' width='720' height='{self.height}' "
             f"viewBox='0 0 720 {self.height}' font-family='sans-serif' font-size='13' "
@@ -74,5 +82,7 @@ class Figure:
             "orient='auto'><path d='M0 0L6 3L0 6z'/></marker>\n"
             "<rect width='100%' height='100%' rx='8' fill='#fbfaf7'/>"
         )
-        text = "\n".join([head, *self.parts, "</svg>\n"])
-        (FIGURES / f"{self.name}.svg").write_text(text, encoding="utf-8")
+        return "\n".join([head, *self.parts, "</svg>\n"])
+
+    def save(self) -> None:
+        (FIGURES / f"{self.name}.svg").write_text(self.svg(), encoding="utf-8")

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Makes the figures that are pictures from real runs. It needs the built steps and ImageMagick.
+# Makes the figures that are pictures from real runs. It needs the built steps, ImageMagick and
+# the Liberation fonts.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH=$root/build/steps:$PATH
@@ -21,7 +22,9 @@ figure 03_filters \( "$root/data/pictures/lighthouse.bmp" emboss5.bmp -border 4 
     \( edges3.bmp motion7.bmp -border 4 +append \) -append -resize 900x -colorspace Gray
 
 15_layers --trials 0
-figure 15_feature_maps feature_maps.bmp
+figure 15_feature_maps feature_maps.bmp -splice 76x0 -font Liberation-Sans -pointsize 18 \
+    -annotate +10+38 input -annotate +10+110 conv1 -annotate +10+182 pool1 \
+    -annotate +10+284 conv2 -annotate +10+416 pool2 -colorspace Gray
 
 16_digits --brief --seen seen.bmp
 figure 16_seen \( "$root"/data/digits/*.bmp -resize 80x80 -gravity center -extent 84x84 +append \) \

@@ -1,4 +1,4 @@
-"""The diagrams of steps 04 to 14 and 17."""
+"""The diagrams of steps 04 to 14."""
 
 from drawing import BLUE, GREEN, GREY, ORANGE, STRONG, WHITE, Figure
 
@@ -33,7 +33,9 @@ def tile() -> Figure:
     f.grid(450, 66, (6, 6), 22, lambda i, j: fill(i + 3, j + 1))
     f.box(450, 66, 66, 66, "none")
     f.text(516, 26, "*local memory")
-    f.text(596, 78, "halo", "start")
+    f.text(596, 78, "the halo", "start")
+    f.text(483, 216, "one work-item's window")
+    f.arrow(483, 207, 483, 134)
     f.text(596, 132, "16 windows\nread it\n144 times", "start")
     return f
 
@@ -52,12 +54,129 @@ def tree() -> Figure:
     return f
 
 
+def lost_update() -> Figure:
+    f = Figure("05_race", 200)
+    rows = {
+        "*work-item A": [(0, "loads 10"), (2, "stores 10 + 1")],
+        "*total": list(enumerate(["10", "10", "11", "12, not 13"])),
+        "*work-item B": [(1, "loads 10"), (3, "stores 10 + 2")],
+    }
+    for row, (name, cells) in enumerate(rows.items()):
+        f.text(20, 36 + 52 * row, name, "start")
+        for turn, words in cells:
+            fill = ORANGE if row != 1 else STRONG if turn == 3 else BLUE
+            f.box(130 + 144 * turn, 20 + 52 * row, 136, 32, fill, words)
+    for turn, (start, end) in enumerate(((72, 53), (104, 123), (52, 71), (124, 105))):
+        f.arrow(198 + 144 * turn, start, 198 + 144 * turn, end)
+    f.time_axis(130, 700, 178)
+    return f
+
+
+def histogram() -> Figure:
+    f = Figure("05_histogram", 230)
+    f.text(170, 22, "*global atomics: all compete")
+    f.text(540, 22, "*local atomics: a group's own compete")
+    for left in (30, 400):
+        f.box(left, 180, 280, 32, BLUE, "counts, in global memory")
+        for group in (0, 1):
+            x = left + 146 * group
+            f.grid(x + 11, 42, (4, 1), 28, lambda i, j: ORANGE)
+            for item in range(4):
+                top = x + 25 + 28 * item
+                if left == 30:
+                    f.arrow(top, 70, top + (170 - top) * 0.6, 178)
+                else:
+                    f.arrow(top, 70, top, 106)
+            if left == 400:
+                f.box(x, 108, 134, 32, GREEN, "ours, local")
+                f.arrow(x + 67, 140, x + 67, 178)
+    f.text(540, 160, "once a bin")
+    return f
+
+
 def race() -> Figure:
-    f = Figure("debugging_race", 150)
-    for x, title, write, read in ((20, "*on PoCL", 0, 1), (370, "*just as legal", 1, 0)):
-        f.text(x + 165, 22, title)
-        f.box(x + 170 * write, 42, 160, 40, GREEN, "item 128 writes\nscratch[128]")
-        f.box(x + 170 * read, 90, 160, 40, ORANGE, "item 0 reads\nscratch[128]")
+    f = Figure("debugging_race", 200)
+    for x, title, write in ((20, "*on PoCL: right", 0), (380, "*just as legal: wrong", 1)):
+        f.text(x + 160, 22, title)
+        f.box(x + 164 * write, 42, 156, 44, GREEN, "work-item 128\nwrites scratch[128]")
+        f.box(x + 164 * (1 - write), 96, 156, 44, ORANGE, "work-item 0\nreads scratch[128]")
+        f.time_axis(x, x + 320, 168)
+    return f
+
+
+def blend() -> Figure:
+    f = Figure("06_linear", 220)
+    values = [[0, 100], [40, 200]]
+    f.grid(40, 30, (2, 2), 80, lambda i, j: BLUE if i + j else GREEN)
+    for j in range(2):
+        for i in range(2):
+            f.box(77 + 80 * i, 67 + 80 * j, 6, 6, WHITE)
+            f.text(80 + 80 * i, 50 + 120 * j, str(values[j][i]))
+    f.box(95, 85, 10, 10, STRONG)
+    f.arrow(250, 90, 108, 90)
+    f.text(258, 72, "A read a quarter of the way from one pixel's middle to the next,", "start")
+    f.text(258, 90, "both across and down.", "start")
+    upper, lower = (0.75 * left + 0.25 * right for left, right in values)
+    f.text(258, 126, f"*CL_FILTER_NEAREST gives {values[0][0]}", "start")
+    f.text(
+        258,
+        172,
+        f"*CL_FILTER_LINEAR gives {0.75 * upper + 0.25 * lower:g}\n"
+        f"¾ × 0 + ¼ × 100 = {upper:g} above, and ¾ × 40 + ¼ × 200 = {lower:g} below;\n"
+        f"then ¾ × {upper:g} + ¼ × {lower:g}",
+        "start",
+    )
+    return f
+
+
+def dataflow() -> Figure:
+    f = Figure("13_dataflow", 260)
+    f.text(150, 22, "*a processor: one unit, many turns")
+    for n, words in enumerate(("t = a × b", "u = c × d", "y = t + u")):
+        f.box(20, 70 + 40 * n, 100, 32, GREY, words)
+    f.text(70, 54, "instructions")
+    f.arrow(120, 166, 168, 166)
+    f.box(170, 70, 120, 40, BLUE, "registers")
+    f.box(170, 146, 120, 40, ORANGE, "arithmetic")
+    f.arrow(210, 110, 210, 144)
+    f.arrow(250, 146, 250, 112)
+    f.text(150, 226, "The instructions move.")
+    f.text(540, 22, "*an FPGA: a unit for each operation")
+    for n, name in enumerate("abcd"):
+        x = 430 + 60 * n + 40 * (n // 2)
+        f.text(x, 54, name)
+        f.arrow(x, 64, x, 88)
+    for x in (460, 620):
+        f.box(x - 45, 90, 90, 32, ORANGE, "*×")
+        f.arrow(x, 122, 540 + (x - 540) / 4, 152)
+    f.box(495, 154, 90, 32, ORANGE, "*+")
+    f.arrow(585, 170, 640, 170)
+    f.text(652, 170, "y")
+    f.text(540, 226, "The data moves, a new set at every tick.")
+    return f
+
+
+def line_buffer() -> Figure:
+    f = Figure("14_line_buffer", 230)
+    fills = [BLUE, GREEN, ORANGE]
+    f.text(170, 22, "*the picture, as it comes through the pipe")
+    f.grid(70, 42, (9, 7), 24, lambda i, j: GREY if j < 2 else fills[j % 3] if j < 5 else WHITE)
+    f.box(142, 90, 72, 72, "none")
+    for y, words in (
+        (66, "gone"),
+        (102, "row 2"),
+        (126, "row 3"),
+        (150, "row 4"),
+        (186, "to come"),
+    ):
+        f.text(62, y, words, "end")
+    f.arrow(300, 126, 400, 126)
+    f.text(518, 70, "*the line buffer")
+    f.grid(410, 90, (9, 3), 24, lambda i, j: fills[j])
+    f.box(482, 90, 72, 72, "none")
+    for j, row in enumerate((3, 4, 2)):
+        f.text(634, 102 + 24 * j, f"row {row}", "start")
+    f.text(518, 186, "Row 5 will take the place of row 2.")
     return f
 
 
@@ -170,15 +289,20 @@ def ways() -> Figure:
     return f
 
 
-def chains() -> Figure:
-    f = Figure("17_chains", 220)
-    stages = ["migrate", "Conv", "Pool", "Conv", "Pool", "Conv", "Conv", "migrate"]
-    fills = {"migrate": GREY, "Conv": ORANGE, "Pool": BLUE}
-    for y, picture in ((36, "*one picture"), (116, "*the next, in buffers of its own")):
-        f.text(20, y - 16, picture, "start")
-        f.chain(y, 38, [(fills[stage], stage) for stage in stages])
-    f.text(360, 190, "Each arrow is an event. None joins the two chains, so they may interleave.")
-    return f
-
-
-DIAGRAMS = (regions, tile, tree, race, borders, memories, split, cache, pipeline, ways, chains)
+DIAGRAMS = (
+    regions,
+    tile,
+    lost_update,
+    tree,
+    histogram,
+    race,
+    borders,
+    blend,
+    memories,
+    split,
+    cache,
+    dataflow,
+    pipeline,
+    ways,
+    line_buffer,
+)
