@@ -117,7 +117,7 @@
   };
   field("back").addEventListener("click", () => goTo(step - 1));
   field("step").addEventListener("click", () => goTo(step + 1));
-  field("group").addEventListener("input", update);
+  field("group").addEventListener("change", update);
   field("barrier").addEventListener("input", () => goTo(0));
   followPointer(results, () => chosen, (x, y) => {
     chosen = [x, y];

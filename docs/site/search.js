@@ -5,7 +5,7 @@
   const MOST = 20;
 
   // "work group", "work-group" and "Work_Group" are the same. The length stays, for the excerpt.
-  const fold = (text) => text.toLowerCase().replace(/[-_]/g, " ");
+  const fold = (text) => text.toLowerCase().replace(/_|\b-/g, " ");
 
   // 0 unless the section has every word. Headings count most, then the words side by side.
   function score([, page, heading, text], phrase) {

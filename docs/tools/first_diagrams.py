@@ -217,7 +217,8 @@ def routes() -> Figure:
     return f
 
 
-DIAGRAMS = (routes,
+DIAGRAMS = (
+    routes,
     platform_model,
     vector_add,
     host_steps,

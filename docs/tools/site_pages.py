@@ -35,7 +35,7 @@ def page_name(path: Path) -> str:
 
 
 def plain(html: str) -> str:
-    return unescape(re.sub(r"<[^>]*>", "", html))
+    return unescape(re.sub(r"<[^>]*>", "", html.replace("<br>", " ")))
 
 
 def doxygen_text(words: str) -> str:

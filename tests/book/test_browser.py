@@ -111,7 +111,7 @@ class Search(PageTest):
 
     def test_finds_names_and_error_codes(self):
         self.assertRegex(self.search("load_weights")[0], r"^helper_8h\.html#\w+$")
-        self.assertTrue(any(url.startswith("errors.html") for url in self.search("-54")[:3]))
+        self.assertIn("errors.html", self.search("-54")[:3])
 
     def test_what_is_typed_stays_text(self):
         self.assertEqual(self.search("<b>zebra("), [])
