@@ -62,17 +62,31 @@ static bool skip_contents_line(Bytes *file, Problem *problem) {
     return whole || REFUSE(problem, "it is damaged or cut short");
 }
 
+bool parse_cache(Bytes file, const char *recipe, Bytes *binary, Problem *problem) {
+    *binary = file;
+    return skip_lines(binary, recipe, problem) && skip_contents_line(binary, problem);
+}
+
+Bytes encode_cache(const char *recipe, Bytes binary) {
+    char *last = contents_line(binary), *header = format_text("%s%s", recipe, last);
+    size_t length = strlen(header);
+    Bytes file = {reallocate(header, length + binary.size), length + binary.size};
+    memcpy(file.data + length, binary.data, binary.size);
+    free(last);
+    return file;
+}
+
 bool read_cached_binary(const char *path, Recipe recipe, Bytes *binary, Problem *problem) {
     if (!path_exists(path))
         return REFUSE(problem, "there is no such file yet");
-    Bytes file = load_file(path), rest = file;
+    Bytes file = load_file(path), rest;
     if (!is_cache(file))
         fail(
             STATUS_USAGE,
             "%s: is not a binary cache, and is left as it is. For a vendor's binary, use --binary.",
             path);
     char *lines = recipe_lines(recipe);
-    bool valid = skip_lines(&rest, lines, problem) && skip_contents_line(&rest, problem);
+    bool valid = parse_cache(file, lines, &rest, problem);
     free(lines);
     if (valid)
         *binary = (Bytes){memmove(file.data, rest.data, rest.size), rest.size};
@@ -82,14 +96,10 @@ bool read_cached_binary(const char *path, Recipe recipe, Bytes *binary, Problem 
 }
 
 void write_cached_binary(const char *path, Recipe recipe, Bytes binary) {
-    char *lines = recipe_lines(recipe), *last = contents_line(binary);
-    char *header = format_text("%s%s", lines, last);
-    size_t length = strlen(header);
-    char *file = reallocate(header, length + binary.size);
-    memcpy(file + length, binary.data, binary.size);
-    write_file(path, file, length + binary.size);
-    free(file);
-    free(last);
+    char *lines = recipe_lines(recipe);
+    Bytes file = encode_cache(lines, binary);
+    write_file(path, file.data, file.size);
+    free(file.data);
     free(lines);
 }
 

@@ -17,6 +17,12 @@ typedef struct {
     const char *options; /**< The build options. */
 } Recipe;
 
+/** The bytes of a cache file; release them with `free`. @p recipe is whole lines of text. */
+Bytes encode_cache(const char *recipe, Bytes binary);
+
+/** Finds the binary within a file that encode_cache() made with the same @p recipe. */
+bool parse_cache(Bytes file, const char *recipe, Bytes *binary, Problem *problem);
+
 /** Reads a binary that was made by this recipe, or says why there is none. A file that is not a
  * cache, and so must not be replaced, ends the program with status 2. */
 bool read_cached_binary(const char *path, Recipe recipe, Bytes *binary, Problem *problem);

@@ -160,6 +160,8 @@ static bool find_width(const Grid *grid, int *width, Problem *problem) {
 }
 
 static const char *before_comment(const char *line, const char *end) {
+    if (strncmp(line, "```", 3) == 0) /* A fence, copied from a page with the numbers. */
+        return line;
     while (line < end && !(line[0] == '#' && (line + 1 == end || line[1] == ' ')))
         line++;
     return line;
