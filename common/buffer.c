@@ -2,8 +2,6 @@
 
 #include "fail.h"
 
-#include <stdio.h>
-
 void require_memory(Device device, cl_device_info limit, size_t bytes, const char *what) {
     unsigned long long available = device_number(device.id, limit);
     const char *kind = limit == CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE ? "constant memory"
@@ -14,8 +12,12 @@ void require_memory(Device device, cl_device_info limit, size_t bytes, const cha
              available);
 }
 
+void require_allocation(cl_device_id id, size_t bytes, const char *what) {
+    require_memory((Device){.id = id}, CL_DEVICE_MAX_MEM_ALLOC_SIZE, bytes, what);
+}
+
 cl_mem create_buffer(Device device, cl_mem_flags flags, size_t bytes, const void *contents) {
-    require_memory(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, bytes, "A buffer");
+    require_allocation(device.id, bytes, "A buffer");
     if (contents)
         flags |= CL_MEM_COPY_HOST_PTR;
     cl_int status;
@@ -43,13 +45,7 @@ void fill_floats(Device device, cl_mem buffer, float value, size_t count) {
 }
 
 void set_arguments(cl_kernel kernel, const KernelArgument *arguments, const char *file, int line) {
-    for (cl_uint i = 0; arguments[i].size; i++) {
-        cl_int status = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
-        if (status != CL_SUCCESS) {
-            char call[96];
-            snprintf(call, sizeof call, "clSetKernelArg with %zu bytes for argument %u",
-                     arguments[i].size, i);
-            check_status(status, call, file, line);
-        }
-    }
+    for (cl_uint i = 0; arguments[i].size; i++)
+        check_status(clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value),
+                     "clSetKernelArg", file, line);
 }

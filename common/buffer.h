@@ -10,6 +10,9 @@
  * such as `CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE`. */
 void require_memory(Device device, cl_device_info limit, size_t bytes, const char *what);
 
+/** require_memory() for the largest buffer that a device allows. */
+void require_allocation(cl_device_id id, size_t bytes, const char *what);
+
 /** `clCreateBuffer`, checked. The buffer starts as a copy of @p contents, unless that is NULL. */
 cl_mem create_buffer(Device device, cl_mem_flags flags, size_t bytes, const void *contents);
 

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LEAST_SAMPLES_RIGHT = 8 };
+
 static int find_digits(Image picture, const char *path,
                        float digits[MAX_ROW_DIGITS][DIGIT_PIXELS]) {
     const char *remark;
@@ -55,10 +57,42 @@ static void add_files(DigitTask *task, Arguments arguments) {
         exit(STATUS_USAGE);
 }
 
+static bool reads_sample(const Model *model, int digit) {
+    char *sample = format_text("data/digits/%d.bmp", digit), *path = course_path(sample);
+    float picture[DIGIT_PIXELS];
+    double scores[CLASSES];
+    load_one_digit(path, picture);
+    reference_network(model, picture, scores);
+    free(path);
+    free(sample);
+    for (int other = 0; other < CLASSES; other++)
+        if (other != digit && scores[other] >= scores[digit])
+            return false;
+    return true;
+}
+
+/* A file in the wrong order has the right size, and plain C agrees with the device on its wrong
+ * answers. Only the answers themselves can give it away. */
+Model load_tried_model(const char *folder) {
+    Model model = load_model(folder);
+    int right = 0;
+    for (int digit = 0; folder && digit < CLASSES; digit++)
+        right += reads_sample(&model, digit);
+    fflush(stdout);
+    if (folder && right < LEAST_SAMPLES_RIGHT)
+        fprintf(stderr,
+                "warning: %s: these weights read only %d of the 10 sample digits right.\n"
+                "  If they were trained on digits, they may be transposed. The expected layout is\n"
+                "  [Ky][Kx][CHin][CHout], with fc1's inputs as [H][W][C]; PyTorch's is "
+                "[CHout][CHin][Ky][Kx].\n",
+                folder, right);
+    return model;
+}
+
 void load_digit_task(DigitTask *task, Arguments arguments) {
     if (task->mnist_folder && arguments.operand_count)
         fail(STATUS_USAGE, "Give either pictures or --mnist, not both.");
-    task->model = load_model(task->weights_folder);
+    task->model = load_tried_model(task->weights_folder);
     if (task->mnist_folder)
         task->set = load_dataset(task->mnist_folder, "t10k", task->limit);
     else

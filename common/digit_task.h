@@ -46,6 +46,9 @@ typedef struct {
      .text = &(task).seen_path}
 // clang-format on
 
+/** load_model(), with a warning if weights other than the course's misread the sample digits. */
+Model load_tried_model(const char *folder);
+
 /** Loads the model and the pictures; with none named, the sample digits. A bad picture is reported
  * and the others are still read. If none can be read, it ends the program with status 2. */
 void load_digit_task(DigitTask *task, Arguments arguments);

@@ -10,10 +10,46 @@
 #include <stdlib.h>
 #include <string.h>
 
+#undef clSetKernelArg
+
+typedef struct {
+    cl_kernel kernel;
+    cl_uint index;
+    size_t size;
+    cl_int status;
+} NotedArgument;
+
+static _Thread_local NotedArgument last_argument;
+
+cl_int noted_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    last_argument =
+        (NotedArgument){kernel, index, size, clSetKernelArg(kernel, index, size, value)};
+    return last_argument.status;
+}
+
+/* OpenCL has no query for a parameter's size, so offer it zeros of each size until one is taken. */
+static size_t accepted_size(NotedArgument argument) {
+    static const cl_double16 ZEROS;
+    for (size_t size = 1; size <= sizeof ZEROS; size *= 2)
+        if (clSetKernelArg(argument.kernel, argument.index, size, &ZEROS) != CL_INVALID_ARG_SIZE)
+            return size;
+    return 0;
+}
+
+static void print_argument(NotedArgument argument) {
+    size_t accepted = argument.status == CL_INVALID_ARG_SIZE ? accepted_size(argument) : 0;
+    fprintf(stderr, "  Argument %u was given %zu bytes", argument.index, argument.size);
+    if (accepted && argument.size)
+        fprintf(stderr, "; the kernel takes %zu", accepted);
+    fprintf(stderr, ".\n");
+}
+
 void check_status(cl_int status, const char *call, const char *file, int line) {
     if (status == CL_SUCCESS)
         return;
     print_failed_call(status, call, file, line);
+    if (status == last_argument.status && strstr(call, "clSetKernelArg"))
+        print_argument(last_argument);
     fail(STATUS_FAILED, "  %s", error_cause(status));
 }
 

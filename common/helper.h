@@ -29,6 +29,13 @@
 /** What CHECK() and CHECK_STATUS() call. */
 void check_status(cl_int status, const char *call, const char *file, int line);
 
+/** OpenCL's own call, with its arguments noted, so that a failed CHECK() can give the argument's
+ * index, the size that was passed and the size that the kernel takes. */
+#define clSetKernelArg(...) noted_clSetKernelArg(__VA_ARGS__)
+
+/** What clSetKernelArg() calls. */
+cl_int noted_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value);
+
 /** Checks the status of `clBuildProgram`. A failure prints the compiler's whole log, with @p path
  * as the name of the source, and ends the program with status 1. */
 void check_build(cl_int status, cl_program program, cl_device_id device, const char *path);

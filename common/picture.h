@@ -17,7 +17,7 @@ typedef struct {
     unsigned char *rgba; /**< Red, green, blue and opacity of each pixel; release with `free`. */
 } ColourImage;
 
-/** Refuses an empty picture, or one of more than #MAX_PIXELS. Decoders ask before they allocate. */
+/** Refuses an empty picture, or one of more than MAX_PIXELS. Decoders ask before they allocate. */
 bool check_picture_size(long long width, long long height, Problem *problem);
 
 /** Decodes a picture, whose format is told by its first bytes. The caller releases `colour->rgba`,

@@ -25,6 +25,14 @@ size_t group_limit(cl_kernel kernel, cl_device_id device) {
     return limit;
 }
 
+const size_t *any_group(cl_kernel kernel, cl_device_id device) {
+    static const size_t SINGLE[3] = {1, 1, 1};
+    size_t preferred;
+    CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+                                   sizeof preferred, &preferred, NULL));
+    return group_limit(kernel, device) < preferred ? SINGLE : NULL;
+}
+
 static size_t side_limit(cl_device_id device, cl_uint dimension) {
     size_t limits[16];
     CHECK(clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof limits, limits, NULL));

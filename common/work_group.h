@@ -15,6 +15,10 @@ size_t group_limit(cl_kernel kernel, cl_device_id device);
 /** Halves the longest side of @p local until the kernel can run in such groups. */
 void fit_group(cl_kernel kernel, cl_device_id device, cl_uint dimensions, size_t *local);
 
+/** The local size of a launch that has no wishes: NULL, which lets the runtime choose. PoCL 3
+ * aborts when it must choose groups narrower than its vectors; there it is a single work-item. */
+const size_t *any_group(cl_kernel kernel, cl_device_id device);
+
 /** CHECK_STATUS() for a launch whose group size the user chose with `--local`. If that size is the
  * cause, it gives the limit and a size that fits, and ends the program with status 2.
  *

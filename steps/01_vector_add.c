@@ -6,12 +6,14 @@
  *
  * Kernel: kernels/vector_add.cl. Lesson: docs/01_vector_add.md
  */
+#include "buffer.h"
 #include "compare.h"
 #include "device.h"
 #include "fail.h"
 #include "helper.h"
 #include "options.h"
 #include "program.h"
+#include "work_group.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,7 +79,8 @@ static void add_on_device(cl_device_id device, const float *a, const float *b, f
 
     /* 8. The launch: one work-item for each element. The call returns before the work is done. */
     size_t work_items = n;
-    CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &work_items, NULL, 0, NULL, NULL));
+    const size_t *group = any_group(kernel, device); /* Usually NULL: the runtime's choice. */
+    CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &work_items, group, 0, NULL, NULL));
 
     /* 9. The read waits in the queue behind the kernel, and CL_TRUE makes us wait for the read. */
     CHECK(clEnqueueReadBuffer(queue, c_buffer, CL_TRUE, 0, bytes, c, 0, NULL, NULL));
@@ -110,6 +113,9 @@ int main(int argc, char **argv) {
     };
     Step step = {"01_vector_add", .summary = "Adds two vectors on an OpenCL device."};
     Arguments arguments = parse_options(argc, argv, step, options);
+    cl_device_id device = arguments.device ? choose_device(arguments.device) : find_device();
+    print_device(device);
+    require_allocation(device, n * sizeof(float), "A vector");
 
     float *a = allocate(n, sizeof *a);
     float *b = allocate(n, sizeof *b);
@@ -121,8 +127,6 @@ int main(int argc, char **argv) {
         expected[i] = a[i] + b[i];
     }
 
-    cl_device_id device = arguments.device ? choose_device(arguments.device) : find_device();
-    print_device(device);
     add_on_device(device, a, b, c, n);
     print_sums(a, b, c, n);
 

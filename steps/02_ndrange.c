@@ -6,6 +6,7 @@
  *
  * Kernel: kernels/ndrange.cl. Lesson: docs/02_ndrange.md
  */
+#include "buffer.h"
 #include "compare.h"
 #include "device.h"
 #include "fail.h"
@@ -181,6 +182,7 @@ int main(int argc, char **argv) {
            size_text(range.dimensions, range.global).text,
            size_text(range.dimensions, range.local).text);
 
+    require_allocation(device.id, range.items * sizeof(Ids), "The list of ids");
     Ids *reports = collect_ids(device, kernel, range);
     show(reports, range, marked);
     Comparison tally = check_ids(reports, range);

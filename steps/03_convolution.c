@@ -101,8 +101,8 @@ int main(int argc, char **argv) {
     Device device = open_device(arguments.device);
     load_filter_task(&task);
     cl_kernel kernel = build_kernel(device, "kernels/convolution.cl", "convolution", "");
-    if (group.dimensions ==
-        0) /* Our default gives way to a small device; a user's choice stands. */
+    /* Our default gives way to a small device; a user's choice stands. */
+    if (group.dimensions == 0)
         fit_group(kernel, device.id, 2, group.along);
     print_grid(task.input, group.along);
 

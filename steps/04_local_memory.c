@@ -30,6 +30,18 @@ static void fit_tile(Device device, cl_kernel kernel, Filter filter, size_t loca
         local[local[0] > local[1] ? 0 : 1] /= 2;
 }
 
+static void require_tile(Device device, cl_kernel kernel, Filter filter, const size_t local[2]) {
+    size_t fitting[2] = {local[0], local[1]};
+    fit_tile(device, kernel, filter, fitting);
+    require_memory(device, CL_DEVICE_LOCAL_MEM_SIZE, tile_bytes(fitting, filter),
+                   "With this filter's halo, even the smallest tile");
+    size_t available = device_number(device.id, CL_DEVICE_LOCAL_MEM_SIZE);
+    if (tile_bytes(local, filter) > available)
+        fail(STATUS_USAGE,
+             "The tile needs %zu bytes of local memory; this device allows %zu.\n  Try --local %s.",
+             tile_bytes(local, filter), available, size_text(2, fitting).text);
+}
+
 static double run_tiled(Device device, cl_kernel kernel, const FilterBuffers *buffers,
                         const size_t local[2]) {
     /* A __local argument has a size and no value: the host can neither fill nor read it. */
@@ -91,8 +103,7 @@ int main(int argc, char **argv) {
         build_kernel(device, "kernels/tiled_convolution.cl", "tiled_convolution", "");
     if (group.dimensions == 0)
         fit_tile(device, kernel, task.filter, group.along);
-    require_memory(device, CL_DEVICE_LOCAL_MEM_SIZE, tile_bytes(group.along, task.filter),
-                   "The tile, a group (--local) with the filter's halo,");
+    require_tile(device, kernel, task.filter, group.along);
     print_tile(device, &task, group.along);
 
     Comparison tally = {0};

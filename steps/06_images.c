@@ -35,6 +35,7 @@ static void require_image_size(Device device, size_t width, size_t height) {
     if (width > widest || height > tallest)
         fail(STATUS_USAGE, "An image of %zux%zu is needed; this device allows %zux%zu.", width,
              height, widest, tallest);
+    require_allocation(device.id, width * height * sizeof(float), "An image");
 }
 
 /* An image of the picture's size, with one float in each pixel. */
@@ -71,8 +72,7 @@ static double sample(Device device, cl_kernel kernel, Image in, Image out,
     size_t global[2] = {round_up(out.width, local[0]), round_up(out.height, local[1])};
     double milliseconds = time_kernel(device.queue, kernel, 2, global, local);
 
-    /* The device may store the pixels in any order, so we ask for a region, not a range of bytes.
-     */
+    /* The device may store pixels in any order, so we ask for a region, not a range of bytes. */
     size_t origin[3] = {0, 0, 0}, region[3] = {out.width, out.height, 1};
     CHECK(clEnqueueReadImage(device.queue, out_image, CL_TRUE, origin, region, 0, 0, out.pixels, 0,
                              NULL, NULL));

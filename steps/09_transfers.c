@@ -17,6 +17,7 @@
 #include "program.h"
 #include "system.h"
 #include "timing.h"
+#include "work_group.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,8 +57,9 @@ static void consume(Trip *trip, const float *values) {
 }
 
 static double run_kernel(const Trip *trip) {
+    const size_t *local = any_group(trip->kernel, trip->device.id);
     double start = now_ms();
-    CHECK(clEnqueueNDRangeKernel(trip->queue, trip->kernel, 1, NULL, &trip->count, NULL, 0, NULL,
+    CHECK(clEnqueueNDRangeKernel(trip->queue, trip->kernel, 1, NULL, &trip->count, local, 0, NULL,
                                  NULL));
     CHECK(clFinish(trip->queue));
     return now_ms() - start;
@@ -181,8 +183,7 @@ static void measure_pinned(Trip *trip) {
 }
 
 #ifdef CL_VERSION_2_0
-/* One pointer is valid on both sides. In this, the coarse kind, they still take turns by mapping.
- */
+/* One pointer is valid on both sides. In this coarse kind, they still take turns by mapping. */
 static Times by_sharing(Trip *trip) {
     Times times;
     double clock = now_ms();
@@ -261,7 +262,7 @@ int main(int argc, char **argv) {
     Arguments arguments = parse_options(argc, argv, step, options);
     Device device = open_device(arguments.device);
     Trip trip = {device, device.queue, .bytes = (size_t)kibibytes * 1024};
-    require_memory(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, trip.bytes, "The array");
+    require_allocation(device.id, trip.bytes, "The array");
     trip.count = trip.bytes / sizeof(float);
     trip.kernel = build_kernel(device, KERNEL_FILE, "add_one", "");
     trip.host = allocate_aligned(trip.bytes); /* Else a runtime would quietly work on a copy. */

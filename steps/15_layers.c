@@ -12,7 +12,6 @@
 #include "digit_task.h"
 #include "feature_maps.h"
 #include "helper.h"
-#include "model_files.h"
 #include "program.h"
 #include "random.h"
 #include "work_group.h"
@@ -176,7 +175,7 @@ int main(int argc, char **argv) {
     Step step = {"15_layers",
                  .summary = "Checks the Conv and Pool kernels, and draws what they find."};
     Arguments arguments = parse_options(argc, argv, step, options);
-    Model model = load_model(weights);
+    Model model = load_tried_model(weights);
     float digit[DIGIT_PIXELS];
     load_one_digit(input, digit);
 

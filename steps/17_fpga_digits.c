@@ -153,6 +153,7 @@ static cl_program load_card_program(Device device, const char *path, const char 
 
 static Shared create_shared(const Card *card, size_t count, const float *values) {
     size_t bytes = count * sizeof(float);
+    require_allocation(card->device.id, bytes, "A buffer");
     Shared shared = {.host = memset(allocate_aligned(bytes), 0, bytes)};
     if (values)
         memcpy(shared.host, values, bytes);

@@ -20,6 +20,7 @@ matches_numpy() {
     passes same floats logits "$weights/expected_test_logits.f32" 1e-3
     passes "$@" --weights "$weights" "$weights/two.bmp"
     says 'two.bmp: 2 \('
+    ! grep warning "${err:?}" || fail "good weights got a warning"
 }
 
 goes_on_after_a_bad_file() {

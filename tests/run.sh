@@ -79,6 +79,13 @@ needs_feature() {
     grep -q "HAVE_$1" "$BUILD/compile_commands.json" || skip "built without $1"
 }
 
+# needs_layer NAME: later commands run through tests/layers/NAME.c.
+needs_layer() {
+    OPENCL_LAYERS=$BUILD/tests/lib$1.so
+    export OPENCL_LAYERS
+    00_platforms 2>&1 | grep -q "^$1:" || skip "this OpenCL loader has no layers"
+}
+
 # edit_kernel FILE SED-SCRIPT: later commands use a copy of the course with this one change.
 edit_kernel() {
     OCL_STEPS_ROOT=$scratch/course

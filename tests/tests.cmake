@@ -15,6 +15,21 @@ endfunction()
 
 add_test_program(same tests/same.c)
 add_test_program(lab tests/lab.c)
+add_test_program(careless tests/careless.c)
+
+if(EXISTS "${OpenCL_INCLUDE_DIR}/CL/cl_layer.h")
+  foreach(name ledger small_device)
+    add_library(${name} MODULE tests/layers/${name}.c)
+    target_include_directories(${name} SYSTEM PRIVATE "${OpenCL_INCLUDE_DIR}")
+    set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY tests)
+  endforeach()
+endif()
+
+# A German locale for the tests, where the system has its sources (the package locales).
+if(EXISTS /usr/share/i18n/locales/de_DE AND NOT EXISTS "${PROJECT_BINARY_DIR}/tests/de_DE.UTF-8")
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  execute_process(COMMAND localedef -i de_DE -f UTF-8 "${PROJECT_BINARY_DIR}/tests/de_DE.UTF-8")
+endif()
 
 # Each tests/unit/NAME.c is one test.
 file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.c)
@@ -28,6 +43,20 @@ foreach(source ${unit_sources})
     add_test(NAME unit.${name} COMMAND sh -c "echo 'skipped: no cmocka'; exit 77")
   endif()
   set_tests_properties(unit.${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
+# Each tests/fuzz/NAME.c is a libFuzzer target; `.ci/full fuzz` runs them. Without the option they
+# are only compiled, so that they keep up with the code.
+option(OCL_STEPS_FUZZ "Link the fuzz targets; needs clang" OFF)
+file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
+foreach(source ${fuzz_sources})
+  get_filename_component(name "${source}" NAME_WE)
+  if(OCL_STEPS_FUZZ)
+    add_test_program(fuzz_${name} "${source}" -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT "${source}")
+    target_link_libraries(fuzz_${name} PRIVATE common)
+  endif()
 endforeach()
 
 function(add_shell_test name script)

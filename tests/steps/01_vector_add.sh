@@ -25,6 +25,9 @@ test_build_log() {
 test_kernel_saved_on_windows() {
     edit_kernel vector_add.cl "1s/^/$(printf '\357\273\277')/; s/\$/$(printf '\r')/"
     passes 01_vector_add
+    edit_kernel vector_add.cl "1s/^/$(printf '\357\273\277')/; 7s/^/typo;/; s/\$/$(printf '\r')/"
+    exits 1 01_vector_add
+    complains 'kernels/vector_add.cl:7:.*typo'
 }
 
 test_failed_call() {

@@ -21,6 +21,29 @@ test_every_filter() {
     cmp convolution.bmp "$SOURCE/data/pictures/lighthouse.bmp"
 }
 
+test_folder_with_a_filters_name() {
+    mkdir blur3
+    passes 03_convolution -f blur3 -o blur3/out.bmp
+    says 'filter: 3x3'
+    echo 1 >blur5
+    passes 03_convolution -f blur5
+    says 'filter: 1x1'
+}
+
+test_german_locale() {
+    LOCPATH=$BUILD/tests
+    export LOCPATH
+    [ "$(LC_ALL=de_DE.UTF-8 locale decimal_point)" = , ] || skip "no German locale"
+    echo 0.5 >point.txt
+    printf '0;0;0\r\n0;0,5;0\r\n0;0;0\r\n' >comma.csv
+    passes env LC_ALL=C 03_convolution -f point.txt -o plain.bmp
+    for filter in point.txt comma.csv; do
+        passes env LC_ALL=de_DE.UTF-8 03_convolution -f $filter
+        says '^kernel: +[0-9]+\.[0-9]+ ms'
+        cmp plain.bmp convolution.bmp
+    done
+}
+
 test_course_output() {
     needs_outside convolution-lab
     lab=$OUTSIDE/convolution-lab

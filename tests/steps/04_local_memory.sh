@@ -26,6 +26,7 @@ test_oclgrind() {
     is_clean --local-mem-size 512 04_local_memory -i "$small" -f sobel3
     grinds 2 --local-mem-size 512 04_local_memory -f sobel3 --local 16x16
     complains 'needs 1296 bytes of local memory; this device allows 512'
+    complains 'Try --local [0-9]+x[0-9]+'
 }
 
 # The step works the loads out; Oclgrind counts them. 118 * 58 and 42 * 20, for 800 pixels.

@@ -27,6 +27,27 @@ test_bad_weights() {
     refuses 'W_conv1.bin: No such file.*576 bytes' 16_digits --weights weights
 }
 
+# transpose ROWS COLUMNS: a matrix of four-byte values, from standard input.
+transpose() {
+    printf %b "$(od -An -v -to1 | awk -v rows="$1" -v columns="$2" '
+        { for (i = 1; i <= NF; i++) byte[count++] = $i }
+        END { for (n = 0; n < count; n++) {
+            value = int(n / 4)
+            printf "\\0%s", byte[4 * (value % rows * columns + int(value / rows)) + n % 4] } }')"
+}
+
+test_transposed_weights() {
+    cp -R "$SOURCE/data/weights" weights
+    passes 16_digits --brief --weights weights
+    ! grep warning "${err:?}" || fail "good weights got a warning"
+    transpose 128 10 <"$SOURCE/data/weights/W_fc2.bin" >weights/W_fc2.bin
+    for step in 15_layers 16_digits; do
+        passes $step --weights weights
+        complains '^warning: weights: these weights read only [0-4] of the 10 sample digits'
+        complains '\[Ky\]\[Kx\]\[CHin\]\[CHout\]'
+    done
+}
+
 test_confusion_matrix() {
     needs_outside mnist
     needs_feature ZLIB

@@ -1,11 +1,28 @@
 # shellcheck shell=sh
 # What the interface promises of every step. $STEP is its name.
 
-test_no_arguments() {
+runs_by_default() {
     exits 0 "$STEP"
     says 'device: .'
     [ "$STEP" = 00_platforms ] || says '^check: ok'
-    ! grep -q "$(printf '[\033\r]')" "${out:?}" || fail "control codes in a pipe"
+}
+
+# As on a German desktop, with the course itself in an odd folder.
+test_no_arguments() {
+    ln -s "$SOURCE" course
+    OCL_STEPS_ROOT=$PWD/course LOCPATH=$BUILD/tests LC_ALL=de_DE.UTF-8 NO_COLOR=1
+    export OCL_STEPS_ROOT LOCPATH LC_ALL NO_COLOR
+    runs_by_default
+    ! grep "$(printf '[\033\r]')" "${out:?}" "${err:?}" || fail "control codes in a pipe"
+    ! grep -E '[0-9],[0-9]+( ms|%|x)' "$out" || fail "a decimal comma"
+}
+
+# SMALL_GROUP chooses another limit than 12.
+test_small_device() {
+    needs_layer small_device
+    OPENCL_LAYERS=$OPENCL_LAYERS:$BUILD/tests/libledger.so
+    runs_by_default
+    complains '^ledger: everything was released$'
 }
 
 test_usage() {
