@@ -45,7 +45,9 @@ endif()
 add_feature_info(photos HAVE_PHOTOS "PNG and JPEG pictures (libstb-dev, libexif-dev)")
 add_feature_info(zlib ZLIB_FOUND "gzipped data sets (zlib1g-dev)")
 
-find_program(BUBBLEWRAP bwrap)
+if(NOT WIN32)
+  find_program(BUBBLEWRAP bwrap)
+endif()
 add_feature_info(bubblewrap BUBBLEWRAP "a sandbox for grading (bubblewrap)")
 
 include(CheckLanguage)
