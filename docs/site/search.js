@@ -1,4 +1,5 @@
-// Full-text search. SEARCH_INDEX has [address, page, heading, text] for each section.
+// Full-text search. SEARCH_INDEX has [address, page, heading, text, terms] for each section, where
+// the terms are those that it sets in bold.
 {
   const field = document.getElementById("search");
   const list = document.getElementById("found");
@@ -7,13 +8,16 @@
   // "work group", "work-group" and "Work_Group" are the same. The length stays, for the excerpt.
   const fold = (text) => text.toLowerCase().replace(/_|\b-/g, " ");
 
-  // 0 unless the section has every word. Headings count most, then the words side by side.
-  function score([, page, heading, text], phrase) {
+  // 0 unless the section has every word. Best is where a term is explained, then a heading, then
+  // the words side by side. Lessons come before the reference of common/.
+  function score([address, page, heading, text, terms], phrase) {
     const name = fold(heading || page);
     const all = fold(`${page} ${heading} ${text}`);
     if (!phrase.split(" ").every((word) => all.includes(word))) return 0;
     const times = all.split(phrase).length - 1;
-    return 1 + Math.min(times, 8) + 10 * name.includes(phrase) + 10 * name.startsWith(phrase);
+    const explains = terms.some((term) => [phrase, `${phrase}s`].includes(fold(term)));
+    const points = Math.min(times, 8) + 20 * explains + 10 * name.includes(phrase);
+    return (1 + points) * (/_8h|^struct/.test(address) ? 0.5 : 1);
   }
 
   function element(tag, ...children) {
@@ -36,7 +40,9 @@
           ];
     const name = element("b", heading ? `${page} › ${heading}` : page);
     const link = element("a", name, element("small", ...excerpt, "…"));
-    link.href = address;
+    // Where there is no heading to go to, as in a long table, the browser looks for the words.
+    const words = encodeURIComponent(text.slice(at, end)).replaceAll("-", "%2D");
+    link.href = heading || at < 300 ? address : `${address}#:~:text=${words}`;
     return element("li", link);
   }
 

@@ -8,12 +8,11 @@ from pages import API_CALL, KHRONOS, ROOT, lessons, read, tasks
 
 BUILT_IN = (
     r"\b(get_(?:global|local|group|num|work|image)_\w+|barrier|(?:read|write)_(?:image\w+|pipe)"
-    r"|atomic_\w+|async_\w+|prefetch|\w*mem_fence|convert_\w+|as_u?(?:int|float)\d*"
+    r"|atomic_\w+|async_\w+|prefetch|\w*mem_fence|v(?:load|store)\d+|convert_\w+"
     r"|native_\w+|shuffle2?|any|all|select|clamp|min|max|fmin|fmax|abs|fabs|mad|fma|mix|dot|exp|log"
     r"|sqrt|floor|round|sin|cos|pow|printf)\("
 )
-# Found without a bracket after them: a macro may add the width to vload.
-WORDS = r"\b(?:vload|vstore)(?=\d*\b)|\b__(?:kernel|global|local|constant|private|read_only|write_only)\b"
+QUALIFIER = r"\b__(?:kernel|global|local|constant|private|read_only|write_only)\b"
 
 
 def code(path: Path) -> str:
@@ -56,7 +55,7 @@ def built_ins(_: Path) -> list[str]:
     def files(lesson: Path) -> list[Path]:
         return [path for path in kernels_of(lesson) if path.suffix == ".cl"]
 
-    found = first_uses(WORDS, files) | first_uses(BUILT_IN, files)
+    found = first_uses(QUALIFIER, files) | first_uses(BUILT_IN, files)
     rows = [f"| `{name}` | {found[name]} |" for name in sorted(found)]
     return ["| Name | First step | In |", "|---|---|---|", *rows]
 

@@ -52,18 +52,27 @@ def source_note(source: Path) -> str:
     return f'<p class="explained">Explained in: {", ".join(links)}</p>' if links else ""
 
 
-def search_entries(name: str, heading: str, body: str) -> list[tuple[str, str, str, str]]:
-    """For each section or documented name: its address, its page, its heading and its words."""
-    body = re.sub(r'<nav class="turn".*?</nav>|<span class="permalink">.*?</span>', "", body)
+def search_entries(name: str, heading: str, body: str) -> list[list[object]]:
+    """For each section or documented name: what search.js calls an entry."""
+    body = re.sub(r'<(nav|span|p) class="(turn|permalink|definition)">?.*?</\1>', "", body)
     mark = (
         r'(?:<h1><a class="anchor" id="([^"]*)"></a>|<a id="(\w+)" name="\w+"></a>\s*'
         r'<h2 class="memtitle">)(.*?)</h[12]>'
     )
     first, *rest = re.split(mark, body, flags=re.DOTALL)
-    sections = [(name, "", "" if "_8h" in name else first)]
+    sections = [(name, "", first.partition("More...")[0] if "_8h" in name else first)]
     for section, member, words, text in zip(*[iter(rest)] * 4, strict=True):
         sections.append((f"{name}#{section or member}", plain(words).strip(), text))
-    return [(url, heading, words, " ".join(plain(text).split())) for url, words, text in sections]
+    return [
+        [
+            url,
+            heading,
+            words,
+            " ".join(plain(text).split()),
+            re.findall(r"<strong>(.*?)</strong>", text),
+        ]
+        for url, words, text in sections
+    ]
 
 
 def finish(site: Path) -> None:

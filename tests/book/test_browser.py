@@ -104,14 +104,15 @@ class Search(PageTest):
 
     def test_finds_words_of_the_text_and_opens_the_section(self):
         found = self.search("Initiation Interval", width=360)
-        self.assertIn("step_13_single_work_item.html", found)
+        self.assertRegex(found[0], "^step_13_single_work_item.html")
+        self.assertRegex(self.search("work group")[0], "^step_02_ndrange.html")
         self.search("sum that stalls")
         find("#search").send_keys(Keys.ENTER)
         wait_for(lambda: browser.current_url.endswith("work_item-the-sum-that-stalls"))
 
     def test_finds_names_and_error_codes(self):
         self.assertRegex(self.search("load_weights")[0], r"^helper_8h\.html#\w+$")
-        self.assertIn("errors.html", self.search("-54")[:3])
+        self.assertIn("errors.html#:~:text=%2D54", self.search("-54")[:3])
 
     def test_what_is_typed_stays_text(self):
         self.assertEqual(self.search("<b>zebra("), [])
