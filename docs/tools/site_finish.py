@@ -36,6 +36,8 @@ def link_names(html: str) -> str:
             return f'<a class="api" href="{KHRONOS}/{name}.html">{name}</a>'
         return f'<a href="{page_name(FILES[name])}.html">{name}</a>' if name in FILES else name
 
+    # helper.h has a macro named like a call. In code, that is still OpenCL's call to the reader.
+    html = re.sub(rf'<a class="code[^>]*>({API_CALL})</a>', r"\1", html)
     pieces = re.split(r"(<(?:a|h\d|script)\b.*?</(?:a|h\d|script)>|<[^>]*>)", html, flags=re.DOTALL)
     pieces[::2] = [re.sub(f"{API_CALL}|{KEYWORD}|{PATH}", link, text) for text in pieces[::2]]
     return "".join(pieces)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import diagrams
 from drawing import FIGURES
-from pages import DOCS, KHRONOS, ROOT, book, lessons, read, tasks
+from pages import API_CALL, DOCS, KHRONOS, ROOT, book, lessons, read, tasks
 from site_pages import page_name
 
 SITE = Path(os.environ["BOOK_SITE"])
@@ -40,6 +40,12 @@ class Site(unittest.TestCase):
         linked = set(re.findall(rf"{KHRONOS}/(\w+)\.html", "".join(HTML.values())))
         self.assertIn("clEnqueueNDRangeKernel", linked)
         self.assertEqual(linked - declared, set())
+
+    def test_every_call_in_a_lesson_or_step_is_linked(self):
+        for path in (*lessons(), *ROOT.glob("steps/*.c")):
+            html = HTML[f"{page_name(path)}.html"]
+            rest = re.sub(r'<a class="api".*?</a>|<h\d.*?</h\d>|<[^>]*>', " ", html)
+            self.assertEqual(re.findall(API_CALL, rest), [], path.name)
 
     def test_lessons_and_steps_link_both_ways(self):
         steps = sorted(ROOT.glob("steps/*.c"))
