@@ -5,6 +5,6 @@
     <tab type="filelist" visible="yes" title="Source and common/"
          intro="The steps, their kernels, and the reference of common/. Of common/, outside programs may rely on helper.h alone."/>
     <tab type="classlist" visible="yes" title="Structs of common/" intro=" "/>
-    <tab type="globals" visible="yes" title="Names in common/"/>
+    <tab type="globals" visible="no"/>
   </navindex>
 </doxygenlayout>

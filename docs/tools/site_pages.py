@@ -59,6 +59,8 @@ class Stage:
     def address(self, target: Path, anchor: str = "") -> str:
         if not target.exists():
             raise SystemExit(f"broken link to {target}")
+        if any(source.parent == target for source in SOURCES):
+            return "files.html"
         if target.suffix in PICTURES:
             copy = self.site / target.relative_to(ROOT)
             copy.parent.mkdir(parents=True, exist_ok=True)
