@@ -25,6 +25,15 @@ FILES = {str(path.relative_to(ROOT)): path for path in (*SOURCES, *book())}
 PATH = r"\b(?:docs|steps|kernels|common)/\w+\.\w+"
 
 
+def mend_links(html: str) -> str:
+    # helper.h has a macro named like a call. In code, that is still OpenCL's call to the reader.
+    html = re.sub(rf'<a class="code[^>]*>({API_CALL})</a>', r"\1", html)
+    # "Step 03" is not the struct Step.
+    html = re.sub(r'<a class="el"[^>]*>Step</a>(?= \d)', "Step", html)
+    # In a list of files, only the icon would lead to the source.
+    return re.sub(r'(<span class="icondoc"></span>)</a>(?:&#160;)?<b>(.*?)</b>', r"\1\2</a>", html)
+
+
 def link_names(html: str) -> str:
     """Links API calls and the project's files wherever the text is no link or heading yet."""
 
@@ -36,8 +45,6 @@ def link_names(html: str) -> str:
             return f'<a class="api" href="{KHRONOS}/{name}.html">{name}</a>'
         return f'<a href="{page_name(FILES[name])}.html">{name}</a>' if name in FILES else name
 
-    # helper.h has a macro named like a call. In code, that is still OpenCL's call to the reader.
-    html = re.sub(rf'<a class="code[^>]*>({API_CALL})</a>', r"\1", html)
     pieces = re.split(r"(<(?:a|h\d|script)\b.*?</(?:a|h\d|script)>|<[^>]*>)", html, flags=re.DOTALL)
     pieces[::2] = [re.sub(f"{API_CALL}|{KEYWORD}|{PATH}", link, text) for text in pieces[::2]]
     return "".join(pieces)
@@ -90,6 +97,7 @@ def finish(site: Path) -> None:
             text = body.partition("<!-- contents -->")[0]
             entries[path.name] = search_entries(path.name, plain(heading).strip(), text)
         top = top.replace("</head>", HEAD + "</head>").replace("<body>", "<body>" + BAR)
-        path.write_text(top + start + notes.get(path.name, "") + link_names(body), encoding="utf-8")
+        body = link_names(mend_links(body))
+        path.write_text(top + start + notes.get(path.name, "") + body, encoding="utf-8")
     index = [entry for name in searched for entry in entries[name]]
     (site / "search_index.js").write_text(f"var SEARCH_INDEX = {json.dumps(index)};\n")

@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 from html import escape, unescape
+from itertools import cycle
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -45,6 +46,16 @@ def doxygen_text(words: str) -> str:
 def render(markdown: str) -> str:
     command = ["cmark-gfm", "--unsafe", "-e", "table", "-e", "tagfilter", "-e", "autolink"]
     return subprocess.check_output(command, input=markdown, encoding="utf-8")
+
+
+def fit_table(table: re.Match[str]) -> str:
+    """On a phone a table scrolls sideways, but three columns of words become labelled lines."""
+    labels = [escape(plain(label)) for label in re.findall(r"<th\b.*?>(.*)</th>", table[0])]
+    lengths = [len(plain(cell)) for cell in re.findall(r"<td.*", table[0])]
+    wordy = len(labels) > 2 and sum(lengths) > 18 * len(lengths)
+    label = cycle(labels)
+    html = re.sub("<td", lambda _: f'<td data-label="{next(label)}"', table[0])
+    return f'<div class="wide{" wordy" * wordy}">{html}</div>'
 
 
 class Stage:
@@ -96,8 +107,7 @@ class Stage:
         self.commands.append(f"{command} {name}\n")
 
     def add_html(self, name: str, html: str) -> None:
-        html = html.replace("<table>", '<div class="wide"><table>')
-        html = html.replace("</table>", "</table></div>")
+        html = re.sub(r"<table>.*?</table>", fit_table, html, flags=re.DOTALL)
         pieces = r'(<h[2-6]>.*?</h[2-6]>|<pre><code class="language-c">.*?</pre>)'
         seen: list[str] = []
         for piece in re.split(pieces, html, flags=re.DOTALL):
