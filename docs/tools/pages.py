@@ -41,6 +41,7 @@ class Task:
 
     name: str
     step: int
+    order: int
     title: str
     page: Path
 
@@ -52,8 +53,9 @@ def tasks() -> list[Task]:
         ini.read_string("[task]\n" + read(path))
         task = ini["task"]
         page = path.with_name("README.md")
-        found.append(Task(path.parent.name, int(task["step"]), task["title"], page))
-    return sorted(found, key=lambda task: task.step)
+        step, order = int(task["step"]), int(task.get("order", "0"))
+        found.append(Task(path.parent.name, step, order, task["title"], page))
+    return sorted(found, key=lambda task: (task.step, task.order))
 
 
 def parts() -> dict[str, list[Path]]:

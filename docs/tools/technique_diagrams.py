@@ -195,6 +195,39 @@ def borders() -> Figure:
     return f
 
 
+def divergence() -> Figure:
+    f = Figure("07_divergence", 190)
+    for x, title, at_border in ((130, "*a bundle in the interior", 0), (440, "*at the border", 2)):
+        f.text(x + 112, 22, title)
+        ways = [[ORANGE] * 8, [GREY] * at_border + [BLUE] * (8 - at_border)]
+        ways += [[GREEN] * at_border + [GREY] * (8 - at_border)] * bool(at_border)
+        for turn, lanes in enumerate(ways):
+            for lane, fill in enumerate(lanes):
+                f.box(x + 28 * lane, 42 + 36 * turn, 28, 28, fill)
+    for turn, words in enumerate(("the if", "interior branch", "border branch")):
+        f.text(20, 56 + 36 * turn, words, "start")
+    f.text(242, 128, "not needed")
+    f.text(360, 168, "Each column is a work-item, and time runs down. Grey lanes are switched off.")
+    return f
+
+
+def coalescing() -> Figure:
+    f = Figure("07_coalescing", 250)
+    for y, title, gap in ((14, "*neighbours: one wide load", 1), (134, "*with gaps: four", 4)):
+        f.text(20, y + 10, title, "start")
+        for i in range(16):
+            wanted = i % gap == 0 and i < 4 * gap
+            fetched = i < 4 * gap
+            f.box(200 + 30 * i, y + 66, 30, 28, STRONG if wanted else BLUE if fetched else WHITE)
+        for item in range(4):
+            f.box(200 + 70 * item, y, 60, 24, ORANGE, f"item {item}")
+            f.arrow(230 + 70 * item, y + 24, 215 + 30 * gap * item, y + 64)
+        for load in range(gap):
+            f.box(200 + 120 * load, y + 66, 120, 28, "none")
+        f.text(188, y + 80, "memory", "end")
+    return f
+
+
 def memories() -> Figure:
     f = Figure("09_memories", 220)
     f.text(20, 20, "*a card with its own memory", "start")
@@ -298,6 +331,8 @@ DIAGRAMS = (
     race,
     borders,
     blend,
+    divergence,
+    coalescing,
     memories,
     split,
     cache,
