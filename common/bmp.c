@@ -172,6 +172,16 @@ static bool decode_runs(Bytes data, const Header *header, ColourImage *colour, P
            REFUSE(problem, "is a run-length BMP that is cut short");
 }
 
+/* Many programs name a field for the opacity and leave it 0. Viewers show such a picture. */
+static void show_if_all_clear(ColourImage *colour) {
+    size_t bytes = (size_t)4 * colour->width * colour->height;
+    for (size_t i = 3; i < bytes; i += 4)
+        if (colour->rgba[i])
+            return;
+    for (size_t i = 3; i < bytes; i += 4)
+        colour->rgba[i] = 255;
+}
+
 bool decode_bmp(Bytes file, ColourImage *colour, Problem *problem) {
     Header header;
     if (!read_header(file, &header, problem))
@@ -184,7 +194,10 @@ bool decode_bmp(Bytes file, ColourImage *colour, Problem *problem) {
                       data.size, needed);
     *colour = (ColourImage){(int)header.width, (int)header.height,
                             allocate(header.width * header.height, 4)};
-    return (runs ? decode_runs : decode_rows)(data, &header, colour, problem);
+    bool decoded = (runs ? decode_runs : decode_rows)(data, &header, colour, problem);
+    if (decoded && header.masks[3])
+        show_if_all_clear(colour);
+    return decoded;
 }
 
 static void put_number(Bytes file, size_t offset, size_t value) {

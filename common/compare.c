@@ -38,6 +38,8 @@ int report_check(Comparison tally) {
     }
     printf("check: ok (%zu values against plain C, largest difference %.2g)\n", tally.count,
            tally.largest);
+    if (fflush(stdout) != 0 || ferror(stdout)) /* It may go to a file on a full disk. */
+        fail(STATUS_USAGE, "Standard output cannot be written.");
     return STATUS_OK;
 }
 

@@ -7,9 +7,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* libexif finds a JPEG's tags by itself. A PNG is chunks of a length, a name, data and a checksum,
+ * and its tags lack the label that libexif looks for. */
+static ExifData *read_tags(Bytes file) {
+    if (file.data[0] == 0xFF)
+        return exif_data_new_from_data(file.data, (unsigned)file.size);
+    for (size_t at = 8, length; at + 12 <= file.size; at += length + 12) {
+        length = exif_get_long(file.data + at, EXIF_BYTE_ORDER_MOTOROLA);
+        if (length > file.size - at - 12)
+            break;
+        if (memcmp(file.data + at + 4, "eXIf", 4) != 0)
+            continue;
+        unsigned char *labelled = memcpy(allocate(length + 6, 1), "Exif\0", 6);
+        memcpy(labelled + 6, file.data + at + 8, length);
+        ExifData *exif = exif_data_new_from_data(labelled, (unsigned)length + 6);
+        free(labelled);
+        return exif;
+    }
+    return NULL;
+}
+
 /* A camera stores its sensor's rows as they are, and a tag from 1 to 8 for how it was held. */
 static int read_orientation(Bytes file) {
-    ExifData *exif = exif_data_new_from_data(file.data, (unsigned)file.size);
+    ExifData *exif = read_tags(file);
     if (!exif)
         return 1;
     ExifEntry *tag = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
@@ -38,6 +58,11 @@ static ColourImage turn_upright(ColourImage stored, int orientation) {
 bool decode_photo(Bytes file, ColourImage *colour, Problem *problem) {
     ColourImage stored = {0};
     int size = (int)file.size, channels;
+    /* stb_image will not tell the size of a PNG that it finds too large. */
+    if (file.size >= 24 && memcmp(file.data + 12, "IHDR", 4) == 0 &&
+        !check_picture_size(exif_get_long(file.data + 16, EXIF_BYTE_ORDER_MOTOROLA),
+                            exif_get_long(file.data + 20, EXIF_BYTE_ORDER_MOTOROLA), problem))
+        return false;
     if (stbi_info_from_memory(file.data, size, &stored.width, &stored.height, &channels)) {
         if (!check_picture_size(stored.width, stored.height, problem))
             return false;

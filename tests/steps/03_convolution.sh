@@ -75,6 +75,7 @@ test_full_disk() {
     refuses 'kept.bmp: cannot be written' sh -c "trap '' XFSZ; ulimit -f 100; exec lab \"\$@\"" - \
         "$SOURCE/data/pictures/lighthouse.bmp" "$SOURCE/data/weights/b_fc2.bin" kept.bmp
     [ "$(cat kept.bmp) $(ls)" = "precious kept.bmp" ] || fail "the failed write left traces"
+    [ ! -c /dev/full ] || refuses 'output cannot be written' sh -c '03_convolution >/dev/full'
 }
 
 test_check_can_fail() {

@@ -45,6 +45,18 @@ static void colours_and_row_order(UNUSED_STATE) {
     assert_contains(problem.text, "the limit is 250 megapixels");
 }
 
+static void unused_opacity(UNUSED_STATE) {
+    /* One blue pixel of 32 bits, with four bit fields and an opacity of 0. */
+    unsigned char bytes[74] = {
+        'B',       'M',      [10] = 70,  [14] = 56,  [18] = 1,   [22] = 1,   [26] = 1,
+        [28] = 32, [30] = 3, [56] = 255, [59] = 255, [62] = 255, [69] = 255, [70] = 255};
+    Image image;
+    Problem problem;
+    assert_true(decode_picture((Bytes){bytes, sizeof bytes}, &image, &problem));
+    assert_float_equal(image.pixels[0], 29.07F, 0);
+    free(image.pixels);
+}
+
 static void pixel_rules(UNUSED_STATE) {
     const float expected[][4] = {[PIXELS_CLAMP] = {0, 0, 101, 255},
                                  [PIXELS_WRAP] = {246, 0, 100, 244},
@@ -59,6 +71,7 @@ static void pixel_rules(UNUSED_STATE) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(written_is_read_back_and_cut_is_refused),
                                        cmocka_unit_test(colours_and_row_order),
+                                       cmocka_unit_test(unused_opacity),
                                        cmocka_unit_test(pixel_rules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
