@@ -15,8 +15,10 @@ enum { MAX_ROW_DIGITS = 32 };
 
 /** Finds the digits in a picture, left to right, and returns how many. A blank picture, or one
  * with more pieces than a row may have, has none. @p remark becomes NULL, or says what was left
- * unread. */
-int prepare_digits(Image picture, float digits[MAX_ROW_DIGITS][DIGIT_PIXELS], const char **remark);
+ * unread. Where digits touch, the weights of @p judge decide where to part them; with NULL they
+ * stay together. */
+int prepare_digits(Image picture, const Model *judge, float digits[MAX_ROW_DIGITS][DIGIT_PIXELS],
+                   const char **remark);
 
 /** Scales a picture of ink, from 0 to 1, to fit 20x20 and centres it by its mass in 28x28. */
 void fit_digit(Image ink, float digit[DIGIT_PIXELS]);

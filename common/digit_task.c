@@ -11,10 +11,10 @@
 
 enum { LEAST_SAMPLES_RIGHT = 8 };
 
-static int find_digits(Image picture, const char *path,
+static int find_digits(Image picture, const char *path, const Model *judge,
                        float digits[MAX_ROW_DIGITS][DIGIT_PIXELS]) {
     const char *remark;
-    int count = prepare_digits(picture, digits, &remark);
+    int count = prepare_digits(picture, judge, digits, &remark);
     if (remark)
         fprintf(stderr, "note: %s: %s\n", path, remark);
     return count;
@@ -30,7 +30,7 @@ static void add_file(DigitTask *task, const char *path, const char *shown_path) 
         return;
     }
     float digits[MAX_ROW_DIGITS][DIGIT_PIXELS];
-    int count = find_digits(picture, path, digits);
+    int count = find_digits(picture, path, &task->model, digits);
     int first = grow_dataset(&task->set, count);
     memcpy(slice_dataset(task->set, first, count).pictures, digits, count * sizeof digits[0]);
     task->files[task->file_count++] = (DigitFile){format_text("%s", shown_path), first, count};
@@ -60,15 +60,10 @@ static void add_files(DigitTask *task, Arguments arguments) {
 static bool reads_sample(const Model *model, int digit) {
     char *sample = format_text("data/digits/%d.bmp", digit), *path = course_path(sample);
     float picture[DIGIT_PIXELS];
-    double scores[CLASSES];
     load_one_digit(path, picture);
-    reference_network(model, picture, scores);
     free(path);
     free(sample);
-    for (int other = 0; other < CLASSES; other++)
-        if (other != digit && scores[other] >= scores[digit])
-            return false;
-    return true;
+    return reference_answer(model, picture).digit == digit;
 }
 
 /* A file in the wrong order has the right size, and plain C agrees with the device on its wrong
@@ -105,7 +100,7 @@ void load_one_digit(const char *path, float digit[DIGIT_PIXELS]) {
     path = path ? path : sample;
     Image picture = load_image(path);
     float digits[MAX_ROW_DIGITS][DIGIT_PIXELS];
-    if (find_digits(picture, path, digits) == 0)
+    if (find_digits(picture, path, NULL, digits) == 0)
         fail(STATUS_USAGE, "%s: no digit found", path);
     memcpy(digit, digits[0], sizeof digits[0]);
     free(picture.pixels);

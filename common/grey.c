@@ -11,6 +11,23 @@ Box enclose(Box a, Box b) {
                  max_int(a.bottom, b.bottom)};
 }
 
+Box whole_of(Image image) {
+    return (Box){0, 0, image.width, image.height};
+}
+
+int box_size(Box box) {
+    return max_int(box.right - box.left, box.bottom - box.top);
+}
+
+Box box_above(Image image, float level) {
+    Box box = {image.width, image.height, 0, 0};
+    for (int y = 0; y < image.height; y++)
+        for (int x = 0; x < image.width; x++)
+            if (image.pixels[y * image.width + x] > level)
+                box = enclose(box, (Box){x, y, x + 1, y + 1});
+    return box;
+}
+
 /* How much of pixel `at` lies between two positions. */
 static double overlap(int at, double from, double to) {
     return fmin(at + 1, to) - fmax(at, from);
@@ -46,25 +63,10 @@ Image crop(Image source, Box part, int margin) {
     return result;
 }
 
-/* Filters `count` values that lie `step` apart. `copy` has them side by side. */
-typedef void LineFilter(float *line, size_t step, float *copy, int count, int radius);
-
-/* A square window is a pass along the rows and then one along the columns. */
-static void filter_lines(Image image, int radius, LineFilter *filter) {
-    float *copy = allocate((size_t)image.width + image.height, sizeof *copy);
-    for (size_t y = 0; y < (size_t)image.height; y++) {
-        memcpy(copy, &image.pixels[y * image.width], image.width * sizeof *copy);
-        filter(&image.pixels[y * image.width], 1, copy, image.width, radius);
-    }
-    for (int x = 0; x < image.width; x++) {
-        for (int y = 0; y < image.height; y++)
-            copy[y] = image.pixels[y * image.width + x];
-        filter(&image.pixels[x], image.width, copy, image.height, radius);
-    }
-    free(copy);
-}
-
-static void mean_line(float *line, size_t step, float *copy, int count, int radius) {
+/* Averages `count` values that lie `step` apart. */
+static void blur_line(float *line, size_t step, int count, int radius, float *copy) {
+    for (int i = 0; i < count; i++)
+        copy[i] = line[i * step];
     double sum = 0;
     for (int i = 0, first = 0, end = 0; i < count; i++) {
         while (end < count && end <= i + radius)
@@ -75,35 +77,81 @@ static void mean_line(float *line, size_t step, float *copy, int count, int radi
     }
 }
 
-/* The lightest value stays the answer until it leaves the window; only then is it sought again. */
-static void lightest_line(float *line, size_t step, float *copy, int count, int radius) {
-    for (int i = 0, best = 0, end = 0; i < count; i++) {
-        if (best < i - radius)
-            best = end = i - radius;
-        for (; end < count && end <= i + radius; end++)
-            if (copy[end] >= copy[best])
-                best = end;
-        line[i * step] = copy[best];
+/* A square window is a pass along the rows and then one along the columns. */
+void blur(Image image, int radius) {
+    float *copy = allocate((size_t)image.width + image.height, sizeof *copy);
+    for (size_t y = 0; radius > 0 && y < (size_t)image.height; y++)
+        blur_line(&image.pixels[y * image.width], 1, image.width, radius, copy);
+    for (int x = 0; radius > 0 && x < image.width; x++)
+        blur_line(&image.pixels[x], image.width, image.height, radius, copy);
+    free(copy);
+}
+
+static float lightest(float a, float b, float c) {
+    float ab = a > b ? a : b;
+    return ab > c ? ab : c;
+}
+
+/* Each pixel becomes the lightest of itself and the two that are `step` away; first down the
+ * picture and then across. */
+static void spread(Image image, int step, float *between) {
+    int width = image.width, last = width - 1;
+    for (int y = 0; y < image.height; y++) {
+        const float *above = &image.pixels[max_int(y - step, 0) * width];
+        const float *below = &image.pixels[min_int(y + step, image.height - 1) * width];
+        for (int x = 0; x < width; x++)
+            between[y * width + x] = lightest(above[x], image.pixels[y * width + x], below[x]);
+    }
+    for (int y = 0; y < image.height; y++) {
+        const float *row = &between[y * width];
+        for (int x = 0; x < width; x++)
+            image.pixels[y * width + x] =
+                lightest(row[max_int(x - step, 0)], row[x], row[min_int(x + step, last)]);
     }
 }
 
-void blur(Image image, int radius) {
-    filter_lines(image, radius, mean_line);
-}
-
+/* Three windows side by side are one window of three times the width. */
 void dilate(Image image, int radius) {
-    filter_lines(image, radius, lightest_line);
+    float *between = allocate(pixel_count(image), sizeof *between);
+    for (int reached = 0, step; reached < radius; reached += step) {
+        step = min_int(2 * reached + 1, radius - reached);
+        spread(image, step, between);
+    }
+    free(between);
 }
 
-void negate(Image image) {
-    for (size_t i = 0; i < pixel_count(image); i++)
-        image.pixels[i] = -image.pixels[i];
+/* Spreading the light pixels wipes out dark strokes. Spreading the dark ones again as far puts
+ * shadows back where they were. */
+Image without_strokes(Image image, int radius) {
+    Image paper = crop(image, whole_of(image), 0);
+    for (int pass = 0; pass < 2; pass++) {
+        dilate(paper, radius);
+        for (size_t i = 0, count = pixel_count(paper); i < count; i++)
+            paper.pixels[i] = -paper.pixels[i];
+    }
+    return paper;
+}
+
+Image difference(Image a, Image b) {
+    Image result = new_image(a.width, a.height);
+    for (size_t i = 0, count = pixel_count(a); i < count; i++)
+        result.pixels[i] = a.pixels[i] - b.pixels[i];
+    return result;
+}
+
+/* Of a normal distribution, one deviation lies between the 10th and the 40th percentile. A bold,
+ * tightly cropped digit leaves less paper than that, and shows as a jump after the palest 2%. */
+Grain measure_grain(Image darkness) {
+    float level = percentile(darkness, 0.4), palest = percentile(darkness, 0.02);
+    if (level > 4 * palest + 16)
+        return (Grain){palest, 0};
+    return (Grain){level, level - percentile(darkness, 0.1)};
 }
 
 float percentile(Image image, double fraction) {
     size_t counts[256] = {0};
-    for (size_t i = 0; i < pixel_count(image); i++)
-        counts[(int)fminf(fmaxf(image.pixels[i] + 0.5F, 0), 255)]++;
+    for (size_t i = 0, count = pixel_count(image); i < count; i++)
+        counts[min_int(max_int((int)(image.pixels[i] + 0.5F), 0), 255)]++;
     int level = 0;
     for (size_t seen = counts[0];
          level < 255 && (double)seen < fraction * (double)pixel_count(image);)

@@ -17,6 +17,15 @@ typedef struct {
 /** The smallest box that holds both. */
 Box enclose(Box a, Box b);
 
+/** The box of a whole picture. */
+Box whole_of(Image image);
+
+/** The longer side of a box. */
+int box_size(Box box);
+
+/** The part of a picture that holds all its pixels above @p level; empty if there are none. */
+Box box_above(Image image, float level);
+
 /** Stretches a part of a picture to a new size. Each new pixel is the mean of the area under it. */
 Image resample(Image source, Box part, int width, int height);
 
@@ -29,8 +38,20 @@ void blur(Image image, int radius);
 /** Replaces each pixel by the lightest in the square of this radius around it. */
 void dilate(Image image, int radius);
 
-/** Multiplies each pixel by -1. */
-void negate(Image image);
+/** A copy without the dark marks that are up to twice @p radius wide. Wider shadows stay. */
+Image without_strokes(Image image, int radius);
+
+/** A new picture of @p a less @p b. */
+Image difference(Image a, Image b);
+
+/** What the palest pixels of a picture of darkness say about the paper. */
+typedef struct {
+    float level;  /**< The usual darkness of bare paper. */
+    float spread; /**< Its standard deviation. */
+} Grain;
+
+/** Measures it. */
+Grain measure_grain(Image darkness);
 
 /** The value below which this fraction of the pixels lie, to the nearest of 256 levels. */
 float percentile(Image image, double fraction);

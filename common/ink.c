@@ -1,6 +1,10 @@
+/* No one rule tells ink from paper in every picture. So this tries dark and light ink, thin and
+ * bold pens and several thresholds, and keeps the view that shows the clearest stroke. */
 #include "ink.h"
 
-#include "grey.h"
+#include "numbers.h"
+#include "rules.h"
+#include "strokes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,15 +13,35 @@
  * changes to a stroke in an icon. */
 enum { LARGEST_SIDE = 1000, SMALLEST_SIDE = 200 };
 
-/* Ink stands out from the paper by so many grey levels, and so many times the paper's grain. */
-enum { LEAST_CONTRAST = 16, LEAST_GRAINS = 9 };
+/* Half the widest stroke is the longer side divided by this. */
+enum { THIN_PEN = 25, BOLD_PEN = 5 };
 
-static Image whole_copy(Image image) {
-    return crop(image, (Box){0, 0, image.width, image.height}, 0);
-}
+/* As shares of the darkest pixel, which may be a speck that is far darker than the writing. */
+static const float THRESHOLDS[] = {0.5F, 0.28F, 0.15F, 0.08F};
 
 static int longer_side(Image image) {
-    return image.width > image.height ? image.width : image.height;
+    return max_int(image.width, image.height);
+}
+
+/* In a picture of anything, a pixel is like its neighbours. */
+static bool is_pure_noise(Image picture) {
+    size_t count = pixel_count(picture), below = picture.width;
+    double mean = 0, variance = 0, covariance = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += picture.pixels[i] / (double)count;
+    for (size_t i = 0; i + below < count; i++) {
+        double here = picture.pixels[i] - mean;
+        variance += here * here;
+        covariance += here * ((picture.pixels[i + 1] + picture.pixels[i + below]) / 2 - mean);
+    }
+    return covariance <= variance * fmin(0.2, 0.02 + 4 / sqrt((double)count));
+}
+
+static bool is_grainy(Image picture) {
+    size_t rough = 0;
+    for (size_t i = 1; i < pixel_count(picture); i++)
+        rough += fabsf(picture.pixels[i] - picture.pixels[i - 1]) > 3;
+    return 2 * rough > pixel_count(picture);
 }
 
 static Image at_working_size(Image picture) {
@@ -25,83 +49,78 @@ static Image at_working_size(Image picture) {
     double scale = side > LARGEST_SIDE    ? (double)LARGEST_SIDE / side
                    : side < SMALLEST_SIDE ? ceil((double)SMALLEST_SIDE / side)
                                           : 1;
-    Image result = resample(picture, (Box){0, 0, picture.width, picture.height},
-                            (int)ceil(picture.width * scale), (int)ceil(picture.height * scale));
+    Image result = resample(picture, whole_of(picture), (int)ceil(picture.width * scale),
+                            (int)ceil(picture.height * scale));
     blur(result, (int)(scale / 2)); /* Rounds off the blocks of an enlarged icon. */
+    for (int pass = 0; pass < 3 && is_grainy(result); pass++)
+        blur(result, 1);
     return result;
 }
 
-/* Thin writing is a few pixels far from their surroundings, so it decides the sign of the skew; the
- * edge of a shadow adds as much on one side as on the other. A bold digit that fills the picture
- * has little skew, but there the rim shows the paper. If both are unclear, ink is dark. */
+/* For a digit that is bold or has no margin. A pen is round, so the corners are paper. */
 static bool ink_is_light(Image picture) {
-    Image surroundings = whole_copy(picture);
-    blur(surroundings, longer_side(picture) / 4);
-    double squares = 1e-9, cubes = 0, rim = 0, count = (double)pixel_count(picture);
-    for (int y = 0; y < picture.height; y++)
-        for (int x = 0; x < picture.width; x++) {
-            int i = y * picture.width + x;
-            double difference = picture.pixels[i] - surroundings.pixels[i];
-            squares += difference * difference;
-            cubes += difference * difference * difference;
-            if (x == 0 || y == 0 || x == picture.width - 1 || y == picture.height - 1)
-                rim += difference;
+    size_t last = pixel_count(picture) - 1, right = picture.width - 1;
+    const float *pixels = picture.pixels;
+    float corners = (pixels[0] + pixels[right] + pixels[last - right] + pixels[last]) / 4;
+    float least = percentile(picture, 0.002), greatest = percentile(picture, 0.998);
+    return corners < least + 0.35F * (greatest - least);
+}
+
+/* The view that is the best so far, with a pixel of its stroke. */
+typedef struct {
+    View view;
+    Stroke stroke;
+} Choice;
+
+static void try_view(Choice *choice, View view, double weight) {
+    bool chosen = false;
+    float darkest = percentile(view.darkness, 1);
+    for (size_t i = 0; i < sizeof THRESHOLDS / sizeof THRESHOLDS[0]; i++) {
+        Blots blots = find_blots(view.darkness, THRESHOLDS[i] * darkest);
+        Stroke stroke = clearest_stroke(&view, &blots);
+        free_blots(&blots);
+        stroke.clarity *= weight;
+        if (stroke.clarity > choice->stroke.clarity) {
+            choice->stroke = stroke;
+            chosen = true;
         }
-    free(surroundings.pixels);
-    double deviation = sqrt(squares / count), skew = cubes / count / pow(deviation, 3);
-    rim /= 2 * (picture.width + picture.height) * deviation;
-    if (fabs(skew) > 1)
-        return skew > 0;
-    return fabs(rim) > 0.4 ? rim < 0 : skew > 0.6;
-}
-
-/* Spreading the light pixels wipes out dark strokes. Spreading the dark ones again as far puts
- * shadows back where they were. What remains is the bare paper; this subtracts the picture. */
-static void keep_darkness(Image picture) {
-    Image paper = whole_copy(picture);
-    int radius = longer_side(picture) / 5;
-    for (int pass = 0; pass < 2; pass++) {
-        dilate(paper, radius);
-        negate(paper);
     }
-    for (size_t i = 0; i < pixel_count(picture); i++)
-        picture.pixels[i] = paper.pixels[i] - picture.pixels[i];
-    free(paper.pixels);
+    free_view(chosen ? &choice->view : &view);
+    if (chosen)
+        choice->view = view;
 }
 
-/* Starts half-way to the darkest pixel and moves to 40% of the way to the mean of the ink. */
-static float find_threshold(Image darkness, float paper, float darkest) {
-    float threshold = (paper + darkest) / 2;
-    for (int round = 0; round < 4; round++) {
-        double sum = darkest, count = 1;
-        for (size_t i = 0; i < pixel_count(darkness); i++)
-            if (darkness.pixels[i] > threshold) {
-                sum += darkness.pixels[i];
-                count++;
-            }
-        threshold = paper + 0.4F * ((float)(sum / count) - paper);
-    }
-    return threshold;
-}
-
-Image find_ink(Image picture) {
-    Image ink = at_working_size(picture);
-    if (ink_is_light(ink))
-        negate(ink);
-    keep_darkness(ink);
-
-    /* The palest 40% of the pixels give the paper's level and its grain: of a normal distribution,
-     * one deviation lies between these two percentiles. A bold, tightly cropped digit leaves less
-     * paper than that, and shows as a jump after the palest 20%. */
-    float palest = percentile(ink, 0.2), paper = percentile(ink, 0.4);
-    if (paper > 4 * palest + LEAST_CONTRAST)
-        paper = palest;
-    float grain = paper - percentile(ink, 0.1);
-    float darkest = percentile(ink, 1);
-    bool written = darkest - paper >= fmaxf(LEAST_CONTRAST, LEAST_GRAINS * grain);
-    float threshold =
-        written ? fmaxf(find_threshold(ink, paper, darkest), paper + 4 * grain) : INFINITY;
-    for (size_t i = 0; i < pixel_count(ink); i++)
-        ink.pixels[i] = ink.pixels[i] > threshold ? 1 : 0;
+/* The edge of a stroke lies at 40% of its darkness. */
+static Ink settle(const Choice *choice) {
+    Ink ink = {.blots = find_blots(choice->view.darkness, 0.4F * choice->stroke.darkness)};
+    ink.chief = ink.blots.owners[choice->stroke.pixel];
+    ink.alike = find_alike(&choice->view, &ink.blots, ink.chief);
     return ink;
+}
+
+Ink find_ink(Image picture) {
+    Ink ink = {.chief = -1};
+    if (is_pure_noise(picture))
+        return ink;
+    Image page = at_working_size(picture);
+    erase_rules(page);
+    int side = longer_side(page);
+    Choice choice = {0};
+    for (int light = 0; light < 2; light++) {
+        double odds = light && percentile(page, 0.5) > 70 ? 0.6 : 1; /* Most ink is dark. */
+        try_view(&choice, new_view(page, light, side / THIN_PEN, false), odds);
+        try_view(&choice, new_view(page, light, side / BOLD_PEN, false), 0.85 * odds);
+    }
+    if (choice.stroke.clarity == 0)
+        try_view(&choice, new_view(page, ink_is_light(page), side / BOLD_PEN, true), 1);
+    if (choice.stroke.clarity > 0)
+        ink = settle(&choice);
+    free_view(&choice.view);
+    free(page.pixels);
+    return ink;
+}
+
+void free_ink(Ink *ink) {
+    free_blots(&ink->blots);
+    free(ink->alike);
 }

@@ -4,10 +4,19 @@
 #ifndef INK_H
 #define INK_H
 
-#include "helper.h"
+#include "blots.h"
 
-/** Where a picture has ink, dark on light or light on dark and in any lighting: 1 for ink and 0
- * for the background, at a working size. With no ink above the noise, everything is 0. */
-Image find_ink(Image picture);
+/** The ink of a picture, at a working size. */
+typedef struct {
+    Blots blots; /**< Everything that stands out from the paper. */
+    int chief;   /**< The blot that looks most like a pen's work; -1 if none does. */
+    bool *alike; /**< For each blot, whether the same pen could have made it. */
+} Ink;
+
+/** Finds the ink, dark on light or light on dark and in any lighting. */
+Ink find_ink(Image picture);
+
+/** Releases it. */
+void free_ink(Ink *ink);
 
 #endif

@@ -47,6 +47,19 @@ void reference_network(const Model *model, const float *picture, double scores[C
     free(features);
 }
 
+Answer reference_answer(const Model *model, const float *picture) {
+    double scores[CLASSES];
+    reference_network(model, picture, scores);
+    Answer answer = {0, INFINITY};
+    for (int digit = 1; digit < CLASSES; digit++)
+        if (scores[digit] > scores[answer.digit])
+            answer.digit = digit;
+    for (int digit = 0; digit < CLASSES; digit++)
+        if (digit != answer.digit)
+            answer.lead = fmin(answer.lead, scores[answer.digit] - scores[digit]);
+    return answer;
+}
+
 int best_class(const float scores[CLASSES]) {
     int best = 0;
     for (int digit = 1; digit < CLASSES; digit++)

@@ -34,6 +34,15 @@ void free_model(Model *model);
 /** The ten scores of one picture, in plain C. */
 void reference_network(const Model *model, const float *picture, double scores[CLASSES]);
 
+/** What the network makes of a picture. */
+typedef struct {
+    int digit;   /**< The class with the highest score. */
+    double lead; /**< That score less the next highest. */
+} Answer;
+
+/** The answer of reference_network(). */
+Answer reference_answer(const Model *model, const float *picture);
+
 /** The class with the highest score. */
 int best_class(const float scores[CLASSES]);
 

@@ -69,15 +69,6 @@ static void draw_stroke(const Pen *pen, const Point *points, int count) {
     }
 }
 
-static Image crop_to_ink(Image page) {
-    Box box = {page.width, page.height, 0, 0};
-    for (int y = 0; y < page.height; y++)
-        for (int x = 0; x < page.width; x++)
-            if (page.pixels[y * page.width + x] > 0)
-                box = enclose(box, (Box){x, y, x + 1, y + 1});
-    return crop(page, box, 0);
-}
-
 Image draw_digit(Random *random, int digit, int size, float stroke) {
     Pen pen = {new_image(2 * size, 2 * size), .radius = stroke * (float)size / 2};
     float unit = (float)size / 9;
@@ -101,7 +92,7 @@ Image draw_digit(Random *random, int digit, int size, float stroke) {
         if (at[2] == 0)
             break;
     }
-    Image ink = crop_to_ink(pen.page);
+    Image ink = crop(pen.page, box_above(pen.page, 0), 0);
     free(pen.page.pixels);
     return ink;
 }

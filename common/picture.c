@@ -11,10 +11,6 @@ Image new_image(int width, int height) {
     return (Image){width, height, allocate((size_t)width * height, sizeof(float))};
 }
 
-size_t pixel_count(Image image) {
-    return (size_t)image.width * image.height;
-}
-
 size_t image_bytes(Image image) {
     return pixel_count(image) * sizeof(float);
 }
@@ -65,6 +61,8 @@ bool decode_colours(Bytes file, ColourImage *colour, Problem *problem) {
         return decode_photo(file, colour, problem);
     if (has_signature(file, 4, "ftyp"))
         return REFUSE(problem, "is a HEIC or AVIF photo, or a video. Export it as JPEG or PNG.");
+    if (has_signature(file, 8, "WEBP"))
+        return REFUSE(problem, "is a WebP picture, whatever its name. Export it as JPEG or PNG.");
     return REFUSE(problem, file.size ? "is not a BMP, PNG or JPEG picture" : "is empty");
 }
 

@@ -34,7 +34,9 @@ bool read_picture(const char *path, Image *image, Problem *problem);
 Image new_image(int width, int height);
 
 /** Width times height. */
-size_t pixel_count(Image image);
+static inline size_t pixel_count(Image image) {
+    return (size_t)image.width * image.height;
+}
 
 /** The size of the pixels in bytes. */
 size_t image_bytes(Image image);

@@ -16,6 +16,7 @@ endfunction()
 add_test_program(same tests/same.c)
 add_test_program(lab tests/lab.c)
 add_test_program(careless tests/careless.c)
+add_test_program(read_scenes "tests/handwriting/read_scenes.c;tests/handwriting/scenes.c")
 
 if(EXISTS "${OpenCL_INCLUDE_DIR}/CL/cl_layer.h")
   foreach(name ledger small_device)

@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     static float digits[MAX_ROW_DIGITS][DIGIT_PIXELS];
     const char *remark;
-    int count = prepare_digits(picture, digits, &remark);
+    int count = prepare_digits(picture, NULL, digits, &remark);
     REQUIRE(count >= 0 && count <= MAX_ROW_DIGITS);
     for (int digit = 0; digit < count; digit++)
         for (int i = 0; i < DIGIT_PIXELS; i++)

@@ -32,7 +32,7 @@ static int prepare_page(Page page, const char *text, Random *random) {
         picture.pixels[i] = (page.paper + (page.ink - page.paper) * picture.pixels[i]) * light +
                             random_float(random, -5, 5);
     }
-    int count = prepare_digits(picture, digits, &remark);
+    int count = prepare_digits(picture, NULL, digits, &remark);
     free(picture.pixels);
     return count;
 }
@@ -89,7 +89,7 @@ static void blank_pages(UNUSED_STATE) {
         assert_int_equal(prepare_page(pages[p], "", &random), 0);
     for (int side = 28; side < 2000; side *= 4) {
         Image noise = {side, side, random_floats(&random, (size_t)side * side, 0, 255)};
-        assert_int_equal(prepare_digits(noise, digits, &remark), 0);
+        assert_int_equal(prepare_digits(noise, NULL, digits, &remark), 0);
         free(noise.pixels);
     }
 }

@@ -1,0 +1,109 @@
+/* Reads made-up pictures of every kind with the course's weights, in plain C, and prints how many
+ * were read right. */
+#include "digit_prep.h"
+#include "model_files.h"
+#include "options.h"
+#include "scenes.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    int traits;
+    const char *text; /* Each ? is a random digit. */
+} Kind;
+
+static const Kind KINDS[] = {
+    {"drawn", 0, "?"},
+    {"light ink", LIGHT_INK, "?"},
+    {"bold", BOLD, "?"},
+    {"bold light ink", BOLD | LIGHT_INK, "?"},
+    {"icon", BOLD | ICON, "?"},
+    {"no margin", TIGHT, "?"},
+    {"bold with no margin", BOLD | TIGHT, "?"},
+    {"bold 1 with no margin", BOLD | TIGHT, "1"},
+    {"framed", FRAMED, "?"},
+    {"photo", PHOTO, "?"},
+    {"chalk", PHOTO | LIGHT_INK, "?"},
+    {"pencil and specks", PHOTO | PENCIL | SPECKS, "?"},
+    {"shadow", PHOTO | SHADOW, "?"},
+    {"table", PHOTO | TABLE, "?"},
+    {"ruled", PHOTO | RULED, "?"},
+    {"squared", PHOTO | SQUARED, "?"},
+    {"pencil on ruled", PHOTO | RULED | PENCIL, "?"},
+    {"all at once", PHOTO | RULED | SHADOW | TABLE | SPECKS, "?"},
+    {"row", 0, "????"},
+    {"row with no margin", TIGHT, "????"},
+    {"underlined row", PHOTO | UNDERLINED, "???"},
+    {"row on ruled", PHOTO | RULED | SHADOW, "???"},
+    {"touching pair", TOUCHING, "??"},
+    {"blank with specks", PHOTO | SPECKS, ""},
+    {"blank with shadow", PHOTO | SHADOW, ""},
+    {"blank ruled", PHOTO | RULED, ""},
+    {"blank squared", PHOTO | SQUARED, ""},
+    {"noise", NOISE, ""},
+    {"noisy icon", NOISE | ICON, ""},
+};
+
+static void read_text(Image picture, const Model *model, char text[MAX_ROW_DIGITS + 1]) {
+    static float digits[MAX_ROW_DIGITS][DIGIT_PIXELS];
+    const char *remark;
+    int count = prepare_digits(picture, model, digits, &remark);
+    for (int i = 0; i < count; i++)
+        text[i] = (char)('0' + reference_answer(model, digits[i]).digit);
+    text[count] = 0;
+}
+
+static bool try_kind(Kind kind, Dataset hands, const Model *model, Random *random,
+                     const char *folder, int number) {
+    char text[MAX_ROW_DIGITS + 1] = "", answer[MAX_ROW_DIGITS + 1];
+    for (int i = 0; kind.text[i]; i++)
+        text[i] = (char)(kind.text[i] == '?' ? random_int(random, '0', '9') : kind.text[i]);
+    Image picture = make_scene(kind.traits, text, hands, random);
+    read_text(picture, model, answer);
+    bool right = strcmp(text, answer) == 0;
+    if (!right && folder) {
+        char *path = format_text("%s/%s %d, %s as %s.bmp", folder, kind.name, number, text, answer);
+        save_image(path, picture);
+        free(path);
+    }
+    free(picture.pixels);
+    return right;
+}
+
+int main(int argc, char **argv) {
+    enum { TRAINED_ON = 55000 };
+    int count = 100, seed = 1;
+    const char *mnist = NULL, *folder = NULL, *only = "";
+    const Option options[] = {
+        {"count", "N", "pictures of each kind", .number = &count, .least = 1, .most = INT_MAX},
+        {"seed", "N", "which pictures", .number = &seed, .most = INT_MAX},
+        {"only", "TEXT", "the kinds with this in their name", .text = &only},
+        {"mnist", "DIR", "use MNIST's validation digits, not the course's pen", .text = &mnist},
+        {"misread", "DIR", "save the pictures that were misread", .text = &folder},
+        {0},
+    };
+    parse_options(argc, argv, (Step){"read_scenes", .summary = "Scores digit_prep.c."}, options);
+    Dataset all = mnist ? load_dataset(mnist, "train", 0) : (Dataset){0};
+    Dataset hands =
+        all.count > TRAINED_ON ? slice_dataset(all, TRAINED_ON, all.count - TRAINED_ON) : all;
+    Model model = load_model(NULL);
+
+    int total = 0, tried = 0;
+    for (size_t k = 0; k < sizeof KINDS / sizeof KINDS[0]; k++) {
+        if (!strstr(KINDS[k].name, only))
+            continue;
+        Random random = {100ULL * seed + k};
+        int right = 0;
+        for (int n = 0; n < count; n++)
+            right += try_kind(KINDS[k], hands, &model, &random, folder, n);
+        printf("%s: %d/%d\n", KINDS[k].name, right, count);
+        total += right, tried += count;
+    }
+    printf("all: %d/%d\n", total, tried);
+    free_model(&model);
+    free_dataset(&all);
+    return 0;
+}

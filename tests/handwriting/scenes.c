@@ -1,0 +1,203 @@
+#include "scenes.h"
+
+#include "grey.h"
+#include "numbers.h"
+#include "pen.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BETWEEN(least, most) random_float(random, least, most)
+
+static float ramp(float value) {
+    return fminf(fmaxf(value + 0.5F, 0), 1);
+}
+
+static Image replace(Image old, Image new) {
+    free(old.pixels);
+    return new;
+}
+
+static Image trim(Image ink) {
+    return replace(ink, crop(ink, box_above(ink, 0.3F), 0));
+}
+
+static Image one_digit(int traits, int digit, int size, Dataset hands, Random *random) {
+    float stroke = traits & BOLD ? BETWEEN(0.14F, 0.22F) : BETWEEN(0.025F, 0.09F);
+    if (hands.count == 0)
+        return draw_digit(random, digit, size, fmaxf(stroke, 2.5F / (float)size));
+    int index = random_int(random, 0, hands.count - 1), side = size * DIGIT_SIDE / 20;
+    while (hands.labels[index] != digit)
+        index = (index + 1) % hands.count;
+    Image small = {DIGIT_SIDE, DIGIT_SIDE, slice_dataset(hands, index, 1).pictures};
+    Image ink = resample(small, (Box){0, 0, DIGIT_SIDE, DIGIT_SIDE}, side, side);
+    blur(ink, size / 40);
+    for (int i = 0; i < side * side; i++)
+        ink.pixels[i] = ramp((ink.pixels[i] - (traits & BOLD ? 0.25F : 0.5F)) * 8);
+    return trim(ink);
+}
+
+/* Returns whether it met ink. With `draw` false it only looks. */
+static bool stamp(Image page, Image ink, int left, int top, bool draw) {
+    bool met = false;
+    for (int i = 0; i < ink.width * ink.height; i++) {
+        float *pixel = &page.pixels[(top + i / ink.width) * page.width + left + i % ink.width];
+        met |= *pixel > 0.5F && ink.pixels[i] > 0.5F;
+        *pixel = draw ? fmaxf(*pixel, ink.pixels[i]) : *pixel;
+    }
+    return met;
+}
+
+/* Each digit slides left until it meets the one before, and then steps back unless they touch. */
+static Image write_text(int traits, const char *text, int size, Dataset hands, Random *random) {
+    Image line = new_image(2 * size * (int)strlen(text) + 1, 2 * size);
+    for (int left = 0; *text; text++) {
+        Image ink = one_digit(traits, *text - '0', size, hands, random);
+        int top = (2 * size - ink.height) / 2 + random_int(random, -size / 12, size / 12);
+        while (left > 0 && !stamp(line, ink, left, top, false))
+            left--;
+        if (left > 0 && !(traits & TOUCHING))
+            left += (int)(BETWEEN(0.15F, 0.6F) * (float)size);
+        stamp(line, ink, left, top, true);
+        left += ink.width;
+        free(ink.pixels);
+    }
+    return trim(line);
+}
+
+static void fill(Image page, Box box, float value) {
+    for (int y = max_int(box.top, 0); y < min_int(box.bottom, page.height); y++)
+        for (int x = max_int(box.left, 0); x < min_int(box.right, page.width); x++)
+            page.pixels[y * page.width + x] = value;
+}
+
+/* The share of each pixel that is ink. */
+static Image lay_out(int traits, const char *text, Dataset hands, Random *random) {
+    int width = random_int(random, 300, 900), height = random_int(random, 300, 900);
+    if (!*text)
+        return new_image(width, height);
+    float share = traits & PHOTO ? BETWEEN(0.15F, 0.5F) : BETWEEN(0.3F, 0.75F);
+    int size = (int)(share * (float)min_int(width, height) / (text[1] ? 2 : 1));
+    Image ink = write_text(traits, text, max_int(size, 40), hands, random);
+    if (traits & TIGHT)
+        return ink;
+    width = max_int(width, ink.width * 3 / 2), height = max_int(height, ink.height * 3 / 2);
+    Image page = new_image(width, height);
+    int left = random_int(random, width / 6, width * 5 / 6 - ink.width + 1);
+    int top = random_int(random, height / 6, height * 5 / 6 - ink.height + 1);
+    int gap = min_int(size / 3, min_int(width, height) / 7), line = 2 + size / 60;
+    Box around = {left - gap, top - gap, left + ink.width + gap, top + ink.height + gap};
+    if (traits & FRAMED) {
+        around = random_int(random, 0, 1) ? around : (Box){0, 0, width, height};
+        fill(page, around, 1);
+        fill(
+            page,
+            (Box){around.left + line, around.top + line, around.right - line, around.bottom - line},
+            0);
+    }
+    if (traits & UNDERLINED)
+        fill(page,
+             (Box){around.left, around.bottom - gap / 2, around.right,
+                   around.bottom - gap / 2 + line},
+             1);
+    stamp(page, ink, left, top, true);
+    return replace(ink, page);
+}
+
+/* Printed lines, seen a little askew and bent. */
+static void rule(Image page, bool upright, float spacing, float tilt, float depth, Random *random) {
+    float phase = BETWEEN(0, spacing), thickness = BETWEEN(1, 3), bend = BETWEEN(-2e-5F, 2e-5F);
+    float fan = BETWEEN(-6e-5F, 6e-5F);
+    for (int i = 0; i < page.width * page.height; i++) {
+        int x = i % page.width, y = i / page.width;
+        float along = (float)(upright ? y : x), across = (float)(upright ? x : y);
+        across += along * (tilt + bend * along + fan * across) + phase;
+        page.pixels[i] *= 1 - depth * ramp(thickness / 2 - fabsf(remainderf(across, spacing)));
+    }
+}
+
+/* A soft band across the page, or a patch as of a phone. */
+static void cast_shadow(Image page, Random *random) {
+    float side = (float)max_int(page.width, page.height), angle = BETWEEN(0, 6.28F);
+    float middle_x = BETWEEN(0, page.width), middle_y = BETWEEN(0, page.height);
+    float reach = BETWEEN(0.1F, 0.5F) * side, length = BETWEEN(0.2F, 1.5F) * side;
+    float depth = BETWEEN(0.25F, 0.6F), softness = BETWEEN(0.01F, 0.15F) * side;
+    for (int i = 0; i < page.width * page.height; i++) {
+        int column = i % page.width, row = i / page.width;
+        float x = (float)column - middle_x, y = (float)row - middle_y;
+        page.pixels[i] *=
+            1 - depth * ramp((reach - fabsf(x * cosf(angle) + y * sinf(angle))) / softness) *
+                    ramp((length - fabsf(y * cosf(angle) - x * sinf(angle))) / softness);
+    }
+}
+
+static void lay_on_table(Image page, Random *random) {
+    float tilt = BETWEEN(-0.1F, 0.1F), wood = BETWEEN(20, 140), edges[4];
+    for (int i = 0; i < 4; i++)
+        edges[i] = BETWEEN(0.39F, 0.53F);
+    for (int i = 0; i < page.width * page.height; i++) {
+        int column = i % page.width, row = i / page.width;
+        float x = (float)column / (float)page.width - 0.5F,
+              y = (float)row / (float)page.height - 0.5F;
+        float across = x + tilt * y, down = y - tilt * x;
+        if (fabsf(across) > edges[across > 0] || fabsf(down) > edges[2 + (down > 0)])
+            page.pixels[i] = wood * (1 + 0.15F * sinf(150 * x + 9 * sinf(7 * y)));
+    }
+}
+
+static void photograph(Image page, Random *random) {
+    float slope_x = BETWEEN(-0.35F, 0.35F), slope_y = BETWEEN(-0.35F, 0.35F);
+    float vignette = BETWEEN(0, 0.7F), grain = BETWEEN(1, 6);
+    blur(page, random_int(random, 0, 1));
+    for (int i = 0; i < page.width * page.height; i++) {
+        int column = i % page.width, row = i / page.width;
+        float x = (float)column / (float)page.width - 0.5F,
+              y = (float)row / (float)page.height - 0.5F;
+        page.pixels[i] *= 0.85F + slope_x * x + slope_y * y - vignette * (x * x + y * y);
+        page.pixels[i] += BETWEEN(-grain, grain) + BETWEEN(-grain, grain);
+    }
+}
+
+static void scatter(Image page, int traits, Random *random) {
+    for (int count = traits & SPECKS ? random_int(random, 5, 150) : 0; count > 0; count--) {
+        int x = random_int(random, 0, page.width), y = random_int(random, 0, page.height);
+        fill(page, (Box){x, y, x + random_int(random, 1, 5), y + random_int(random, 1, 5)},
+             BETWEEN(0, 120));
+    }
+    float share = traits & NOISE ? BETWEEN(0.02F, 1) : 0;
+    bool two_levels = random_int(random, 0, 1);
+    for (int i = 0; share > 0 && i < page.width * page.height; i++)
+        if (BETWEEN(0, 1) < share)
+            page.pixels[i] = two_levels ? 255 * (float)random_int(random, 0, 1) : BETWEEN(0, 255);
+}
+
+Image make_scene(int traits, const char *text, Dataset hands, Random *random) {
+    Image page = lay_out(traits, text, hands, random);
+    if (traits & ICON) {
+        int side = random_int(random, 28, 64);
+        page = replace(page, resample(page, (Box){0, 0, page.width, page.height}, side,
+                                      side * page.height / page.width + 1));
+    }
+    float paper = traits & PHOTO ? BETWEEN(200, 250) : 255;
+    float ink = paper * (traits & PENCIL ? BETWEEN(0.55F, 0.75F) : BETWEEN(0, 0.4F));
+    for (int i = 0; i < page.width * page.height; i++) {
+        float level = paper + (ink - paper) * page.pixels[i];
+        page.pixels[i] = traits & LIGHT_INK ? 255 - level : level;
+    }
+    float spacing = BETWEEN(25, 110), tilt = BETWEEN(-0.08F, 0.08F), depth = BETWEEN(0.12F, 0.5F);
+    if (traits & (RULED | SQUARED)) { /* Ruled paper has a margin line. */
+        rule(page, false, spacing, tilt, depth, random);
+        rule(page, true, traits & SQUARED ? spacing : 1200, -tilt, depth, random);
+    }
+    scatter(page, traits, random);
+    if (traits & TABLE)
+        lay_on_table(page, random);
+    if (traits & SHADOW)
+        cast_shadow(page, random);
+    if (traits & PHOTO)
+        photograph(page, random);
+    for (int i = 0; i < page.width * page.height; i++)
+        page.pixels[i] = roundf(fminf(fmaxf(page.pixels[i], 0), 255));
+    return page;
+}

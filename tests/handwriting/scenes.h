@@ -1,0 +1,31 @@
+/* Made-up pictures of handwriting, each kind with one thing that goes wrong in people's own. */
+#ifndef SCENES_H
+#define SCENES_H
+
+#include "idx.h"
+#include "picture.h"
+#include "random.h"
+
+enum {
+    LIGHT_INK = 1 << 0,
+    BOLD = 1 << 1,
+    TIGHT = 1 << 2, /* Cropped to the ink. */
+    ICON = 1 << 3,  /* 28 to 64 pixels. */
+    PHOTO = 1 << 4, /* Uneven light, blur and grain. */
+    PENCIL = 1 << 5,
+    SHADOW = 1 << 6,
+    TABLE = 1 << 7,
+    RULED = 1 << 8,
+    SQUARED = 1 << 9,
+    SPECKS = 1 << 10,
+    FRAMED = 1 << 11,
+    UNDERLINED = 1 << 12,
+    TOUCHING = 1 << 13,
+    NOISE = 1 << 14,
+};
+
+/* A picture of `text`, which is digits. They are taken from `hands`, or drawn by the course's pen
+ * if that is empty. */
+Image make_scene(int traits, const char *text, Dataset hands, Random *random);
+
+#endif
