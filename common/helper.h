@@ -31,7 +31,9 @@ void check_status(cl_int status, const char *call, const char *file, int line);
 
 /** OpenCL's own call, with its arguments noted, so that a failed CHECK() can give the argument's
  * index, the size that was passed and the size that the kernel takes. */
+#ifndef clSetKernelArg
 #define clSetKernelArg(...) noted_clSetKernelArg(__VA_ARGS__)
+#endif
 
 /** What clSetKernelArg() calls. */
 cl_int noted_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value);

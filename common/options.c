@@ -19,7 +19,8 @@ static void print_help(Step step, const Option *options, int count) {
         width += printf("--%s %s", option->name, option->value);
         printf("%s%*s%s\n", width > 25 ? "\n" : "", width > 25 ? 27 : 27 - width, "", option->help);
     }
-    printf("\nLesson: docs/%s.md\n", step.name);
+    if (isdigit((unsigned char)step.name[0])) /* The exercises' programs have no lesson. */
+        printf("\nLesson: docs/%s.md\n", step.name);
 }
 
 /* Reads one number in the option's range and moves the text past it. */

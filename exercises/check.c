@@ -1,0 +1,230 @@
+/* The learner's checker: shows progress, judges an answer, gives hints and packs the work.
+ * docs/exercises.md is its manual; checker/ holds the judging. */
+#include "judge.h"
+#include "options.h"
+#include "workspace.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *file, *workspace, *private_folder, *shared;
+    bool watch, hint, solution, pack, sandboxed;
+    Conditions conditions;
+} Request;
+
+static Exercise *next_exercise(const Request *request, Catalogue catalogue) {
+    for (int i = 0; i < catalogue.count; i++)
+        if (progress_of(request->workspace, &catalogue.list[i]) != PASSED)
+            return &catalogue.list[i];
+    return NULL;
+}
+
+static void show_task(const Request *request, const Exercise *exercise) {
+    printf("  read  %s\n", shortened(exercise_path(exercise, "README.md")));
+    for (char **names = exercise->files; *names; names++)
+        printf("  edit  %s/%s\n", lay_out(request->workspace, exercise), usual_name(*names));
+}
+
+static void list_progress(const Request *request, Catalogue catalogue) {
+    static const char *const WORDS[] = {"", "started", "passed"};
+    int passed = 0;
+    printf("step  %-16s %-8s\n", "exercise", "");
+    for (const Exercise *exercise = catalogue.list; exercise < catalogue.list + catalogue.count;
+         exercise++) {
+        Progress progress = progress_of(request->workspace, exercise);
+        passed += progress == PASSED;
+        printf("  %02d  %-16s %-8s %s\n", exercise->step, exercise->name, WORDS[progress],
+               exercise->title);
+    }
+    printf("\n%d of %d passed.\n", passed, catalogue.count);
+    const Exercise *next = next_exercise(request, catalogue);
+    if (next) {
+        printf("next: %s\n", next->name);
+        show_task(request, next);
+        printf("  run   exercises/check %s\n", next->name);
+    }
+}
+
+/* Each "## " heading of hints.md starts a hint. Each request shows one more. */
+static void show_hints(const Request *request, const Exercise *exercise) {
+    char *path = exercise_path(exercise, "hints.md");
+    if (!path_exists(path))
+        fail(STATUS_USAGE, "This copy of %s comes without hints.", exercise->name);
+    const char *start = strstr(format_text("\n%s", load_text(path)), "\n## "), *end = start;
+    for (int seen = take_hint(request->workspace, exercise); end && seen > 0; seen--)
+        end = strstr(end + 1, "\n## ");
+    printf("%.*s\n", end ? (int)(end - start - 1) : -1, start ? start + 1 : "");
+    puts(end ? "Ask again for a stronger hint." : "That was the last hint.");
+}
+
+static void show_solution(const Exercise *exercise) {
+    char *folder = exercise_path(exercise, "solution");
+    if (!path_exists(folder))
+        fail(STATUS_USAGE, "This copy of %s comes without a solution.", exercise->name);
+    Answer solution = load_answer(exercise, folder);
+    for (int i = 0; i < solution.origins.count; i++)
+        printf("---- %s\n\n%s\n", shortened(solution.origins.list[i].text),
+               solution.files.list[i].text);
+    char *page = exercise_path(exercise, "solution/README.md");
+    if (path_exists(page))
+        printf("---- %s\n\n%s", shortened(page), load_text(page));
+}
+
+static const char *answer_path(const Request *request, const Exercise *exercise) {
+    return request->file ? request->file : lay_out(request->workspace, exercise);
+}
+
+static int check(Request *request, Exercise *exercise) {
+    Answer answer = load_answer(exercise, answer_path(request, exercise));
+    Conditions *conditions = &request->conditions;
+    if (conditions->seed < 0)
+        conditions->seed = (int)((time(NULL) + 1009L * getpid()) % 1000000);
+    const char *trouble = find_device(conditions);
+    if (trouble)
+        fail(STATUS_SKIPPED, "%s\ncheck: cannot run here", trouble);
+    load_spec(exercise);
+    printf("device: %s\nseed: %d\n\n", conditions->facts.name, conditions->seed);
+
+    Verdict verdict = judge(exercise, &answer, conditions, stdout);
+    if (verdict.status[0] == STATUS_OK && is_timed(exercise->spec))
+        time_answer(exercise, &answer, conditions, stdout);
+    putchar('\n');
+    if (verdict.overall == STATUS_OK && !request->file)
+        note_pass(request->workspace, exercise, &answer);
+    if (verdict.overall == STATUS_FAILED && !request->file) {
+        show_task(request, exercise);
+        printf("  help  exercises/check %s --hint\n\n", exercise->name);
+    }
+    puts(verdict.overall == STATUS_OK       ? "check: ok"
+         : verdict.overall == STATUS_FAILED ? "check: FAILED"
+                                            : "check: cannot run here");
+    return verdict.overall;
+}
+
+/* Changes whenever the answer is saved with other contents. */
+static unsigned long long glance(const Request *request, const Exercise *exercise) {
+    const char *path = answer_path(request, exercise);
+    Sources files = {0};
+    Problem problem;
+    if (path_is_folder(path)) {
+        gather_sources(&files, path, "");
+    } else {
+        const char *text = read_source(path, &problem);
+        add_source(&files, path, text ? text : "");
+        for (char **names = exercise->files; *names && exercise->files[1]; names++)
+            add_source_file(
+                format_text("%.*s%s", (int)(base_name(path) - path), path, usual_name(*names)),
+                *names, &files);
+    }
+    return fingerprint(&files);
+}
+
+/* Each round is a process of its own, which takes its memory and any fatal error with it. */
+static void watch_once(Request *request, Exercise *exercise, bool moves_on) {
+    fflush(stdout);
+    if (fork() == 0) {
+        unsigned long long before = glance(request, exercise);
+        pid_t watcher = getppid(), checker = fork();
+        if (checker == 0)
+            exit(check(request, exercise));
+        int status = 1;
+        waitpid(checker, &status, 0);
+        if (status == 0 && moves_on)
+            exit(0);
+        puts("\nWaiting for you to save a change. Ctrl-C ends this.");
+        fflush(stdout);
+        while (glance(request, exercise) == before && getppid() == watcher)
+            usleep(400000);
+        exit(0);
+    }
+    wait(NULL);
+}
+
+/* With no exercise named, it moves on to the next after each pass. */
+_Noreturn static void watch(Request *request, Catalogue catalogue, Exercise *named) {
+    for (Exercise *exercise; (exercise = named ? named : next_exercise(request, catalogue));) {
+        printf("\n======== %s: %s\n", exercise->name, exercise->title);
+        watch_once(request, exercise, !named);
+    }
+    puts("Every exercise has passed.");
+    exit(STATUS_OK);
+}
+
+static Exercise *exercise_of_file(Catalogue catalogue, const char *path) {
+    for (Exercise *exercise = catalogue.list; exercise < catalogue.list + catalogue.count;
+         exercise++)
+        if (is_named(format_text("%s|%s", exercise->name, exercise->files[0]), base_name(path)))
+            return exercise;
+    fail(STATUS_USAGE, "%s: its name is no exercise's. Say which: check NAME --file %s", path,
+         path);
+}
+
+static Arguments read_request(int argc, char **argv, Request *request) {
+    *request = (Request){.conditions = {.seed = -1, .seconds = USUAL_SECONDS}};
+    Option options[] = {
+        {"file", "PATH", "judge this file or folder, not your copy", .text = &request->file},
+        {"watch", "", "check again at every save", 'w', .flag = &request->watch},
+        {"hint", "", "show one more hint", .flag = &request->hint},
+        {"solution", "", "show the solution and its explanation", .flag = &request->solution},
+        {"pack", "", "put your answers into one file to hand in", .flag = &request->pack},
+        {"seed", "N", "for the random data (default: a new one)",
+         .number = &request->conditions.seed, .most = 999999999},
+        {"work", "DIR", "where your copies are (default: exercises/work)",
+         .text = &request->workspace},
+        {"exercises", "DIR", "further exercises, such as an instructor's",
+         .text = &request->private_folder},
+        {"time-limit", "SECONDS", "for each run of the answer (default: 10)",
+         .number = &request->conditions.seconds, .least = 1, .most = 3600},
+        {"sandbox", "", "run someone else's answer under bubblewrap", .flag = &request->sandboxed},
+        {"share", "DIR[:DIR]", "with --sandbox: where an OpenCL runtime outside /usr is",
+         .text = &request->shared},
+        {0}};
+    Step step = {"check",
+                 "Checks your answer to an exercise. With no NAME it shows your progress.\n"
+                 "Manual: docs/exercises.md",
+                 "[NAME]"};
+    Arguments arguments = parse_options(argc, argv, step, options);
+    if (arguments.operand_count > 1)
+        fail(STATUS_USAGE, "%s: one exercise at a time; a file goes after --file",
+             arguments.operands[1]);
+    if (request->watch + request->hint + request->solution + request->pack > 1)
+        fail(STATUS_USAGE, "Give only one of --watch, --hint, --solution and --pack.");
+    request->conditions.device = arguments.device;
+    if (!request->workspace)
+        request->workspace = usual_workspace();
+    return arguments;
+}
+
+int main(int argc, char **argv) {
+    Request request;
+    Arguments arguments = read_request(argc, argv, &request);
+    Catalogue catalogue = load_catalogue(request.private_folder);
+    Sandbox sandbox = {request.shared, {course_path(""), request.private_folder}};
+    request.conditions.sandbox = request.sandboxed ? &sandbox : NULL;
+
+    Exercise *exercise = arguments.operand_count
+                             ? require_exercise(catalogue, arguments.operands[0])
+                         : request.file ? exercise_of_file(catalogue, request.file)
+                                        : NULL;
+    if (!exercise && (request.hint || request.solution) &&
+        !(exercise = next_exercise(&request, catalogue)))
+        fail(STATUS_USAGE, "Every exercise has passed. Name the one that you mean.");
+
+    if (request.pack)
+        pack(request.workspace, catalogue, exercise);
+    else if (request.watch)
+        watch(&request, catalogue, exercise);
+    else if (!exercise)
+        list_progress(&request, catalogue);
+    else if (request.hint)
+        show_hints(&request, exercise);
+    else if (request.solution)
+        show_solution(exercise);
+    else
+        return check(&request, exercise);
+    return STATUS_OK;
+}

@@ -1,0 +1,30 @@
+# The checker and its runner. A handout's CMakeLists.txt includes this file too.
+
+set(here "${CMAKE_CURRENT_LIST_DIR}")
+file(GLOB checker_sources CONFIGURE_DEPENDS "${here}/checker/*.c")
+file(GLOB runner_sources CONFIGURE_DEPENDS "${here}/runner/*.c")
+add_library(checker OBJECT ${checker_sources})
+target_include_directories(checker PUBLIC "${here}/checker")
+target_link_libraries(checker PUBLIC common)
+
+# For the specs and host answers, which are compiled when they are checked.
+if(APPLE)
+  target_compile_definitions(checker PUBLIC COMPILER_OPTIONS="-undefined dynamic_lookup")
+else()
+  target_compile_definitions(checker PUBLIC COMPILER_OPTIONS="-I${OpenCL_INCLUDE_DIRS}")
+endif()
+
+# What such a library calls is in the program, so all of common/ is linked and exported.
+function(add_exercise_program name)
+  add_executable(${name} ${ARGN} $<TARGET_OBJECTS:common>)
+  target_link_libraries(${name} PRIVATE checker)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY exercises ENABLE_EXPORTS ON)
+  if(OCL_STEPS_LINKS AND NOT name STREQUAL run_answer)
+    add_custom_target(link_${name} ALL VERBATIM COMMAND "${CMAKE_COMMAND}" -E create_symlink
+      "$<TARGET_FILE:${name}>" "${PROJECT_SOURCE_DIR}/exercises/${name}")
+  endif()
+endfunction()
+
+add_exercise_program(run_answer ${runner_sources})
+add_exercise_program(check "${here}/check.c")
+add_dependencies(check run_answer)

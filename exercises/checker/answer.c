@@ -1,0 +1,98 @@
+#include "answer.h"
+
+#include <ctype.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <string.h>
+
+char *usual_name(const char *names) {
+    return format_text("%.*s", (int)strcspn(names, "|"), names);
+}
+
+bool is_named(const char *names, const char *name) {
+    return strcasestr(format_text("|%s|", names), format_text("|%s|", name)) != NULL;
+}
+
+static char *load_source(const char *path) {
+    Problem problem;
+    char *text = read_source(path, &problem);
+    if (!text)
+        fail(STATUS_USAGE, "%s: %s", path, problem.text);
+    return text;
+}
+
+/* A file that the user named stands for the one that ends as it does, or for the only one. */
+static const char *locate(const Exercise *exercise, const char *names, const char *folder,
+                          const char *named) {
+    const char *ending = strrchr(names, '.');
+    if (named && (!exercise->files[1] || (ending && ends_with(named, ending))))
+        return named;
+    for (char **name = list_folder(folder); *name; name++)
+        if (is_named(names, *name))
+            return format_text("%s/%s", folder, *name);
+    fail(STATUS_USAGE, "%s: has no %s, which %s needs", folder, usual_name(names), exercise->name);
+}
+
+Answer load_answer(const Exercise *exercise, const char *path) {
+    if (!path_exists(path))
+        fail(STATUS_USAGE, "%s: no such file or folder", path);
+    const char *named = path_is_folder(path) ? NULL : path;
+    const char *folder = named ? dirname(format_text("%s", path)) : path;
+    Answer answer = {0};
+    for (char **names = exercise->files; *names; names++) {
+        const char *found = locate(exercise, *names, folder, named);
+        add_source(&answer.files, usual_name(*names), load_source(found));
+        add_source(&answer.origins, usual_name(*names), found);
+    }
+    for (char **name = list_folder(folder); *name; name++) {
+        Problem problem;
+        char *text = ends_with(*name, ".h")
+                         ? read_source(format_text("%s/%s", folder, *name), &problem)
+                         : NULL;
+        if (text)
+            add_header(&answer, *name, text);
+    }
+    return answer;
+}
+
+void add_header(Answer *answer, const char *name, const char *text) {
+    bool used = false;
+    for (int i = 0; i < answer->files.count; i++)
+        used |= strstr(answer->files.list[i].text, name) != NULL;
+    if (used && !find_source(&answer->files, name) && !is_named("trace.h|driver.h", name))
+        add_source(&answer->files, name, text);
+}
+
+Sources files_to_run(const Exercise *exercise, const Answer *answer) {
+    /* Of two files with one name the later counts. */
+    Sources files = {0};
+    add_source(&files, "helper.h", load_source(course_path("common/helper.h")));
+    add_source(&files, "driver.h", load_source(course_path("exercises/runner/driver.h")));
+    add_source(&files, "trace.h", load_source(course_path("exercises/runner/trace.h")));
+    gather_sources(&files, exercise_path(exercise, "given"), "");
+    for (int i = 0; i < answer->files.count; i++)
+        add_source(&files, answer->files.list[i].path, answer->files.list[i].text);
+    return files;
+}
+
+char *with_origins(const Answer *answer, const char *message) {
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    for (const char *at = message; *at; at++) {
+        bool starts_word = at == message || isspace((unsigned char)at[-1]) || at[-1] == '=';
+        const char *name = at + (strncmp(at, "./", 2) ? 0 : 2);
+        size_t length = strcspn(name, ": \n");
+        const char *origin =
+            starts_word && name[length] == ':'
+                ? find_source(&answer->origins, format_text("%.*s", (int)length, name))
+                : NULL;
+        if (origin) {
+            fputs(origin, stream);
+            at = name + length;
+        }
+        fputc(*at, stream);
+    }
+    fclose(stream);
+    return text;
+}

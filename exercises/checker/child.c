@@ -1,0 +1,186 @@
+#include "child.h"
+
+#include "protocol.h"
+#include "timing.h"
+#include "usage.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STREAMS = 3, WATCH_MS = 40, MAX_RESULTS_MIB = 512, MAX_WRITTEN_MIB = 256 };
+
+typedef struct {
+    Bytes *bytes;
+    size_t limit, room;
+} Stream;
+
+static char *scratch;
+static bool timed_out;
+static volatile sig_atomic_t interruption;
+
+void add_words(Command *command, const char **words) {
+    for (; *words; words++) {
+        if (command->count + 1 == sizeof command->words / sizeof *command->words)
+            fail(STATUS_USAGE, "%s: too many arguments", command->words[0]);
+        command->words[command->count++] = format_text("%s", *words);
+    }
+}
+
+const char *make_scratch(void) {
+    const char *base = getenv("TMPDIR");
+    scratch = format_text("%s/opencl-check-XXXXXX", base && *base ? base : "/tmp");
+    if (!mkdtemp(scratch))
+        fail(STATUS_SKIPPED, "%s: cannot be created: %s", scratch, strerror(errno));
+    return scratch;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void drop_scratch(void) {
+    if (scratch)
+        nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    scratch = NULL;
+}
+
+static void note_interruption(int signal) {
+    interruption = signal;
+}
+
+/* The child has a process group of its own, which the terminal's Ctrl-C does not reach. */
+static void on_interruption(void (*handler)(int)) {
+    signal(SIGINT, handler);
+    signal(SIGTERM, handler);
+}
+
+_Noreturn static void become(const Command *command, const char *folder, FILE *input,
+                             int pipes[STREAMS][2]) {
+    setpgid(0, 0);
+    dup2(input ? fileno(input) : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    for (int i = 0; i < STREAMS; i++)
+        dup2(pipes[i][1], STDOUT_FILENO + i); /* The third is RESULTS_DESCRIPTOR. */
+    for (int inherited = RESULTS_DESCRIPTOR + 1; inherited < 256; inherited++)
+        close(inherited);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){MAX_WRITTEN_MIB << 20, MAX_WRITTEN_MIB << 20});
+    if (!folder || chdir(folder) == 0)
+        execvp(command->words[0], command->words);
+    perror(command->words[0]);
+    _exit(127);
+}
+
+/* Reads what has come, waiting a moment for it. Returns whether anything had. */
+static bool collect(struct pollfd *ends, Stream *streams, int wait_ms, Ending *ending) {
+    if (poll(ends, STREAMS, wait_ms) <= 0)
+        return false;
+    for (int i = 0; i < STREAMS; i++) {
+        if (!ends[i].revents)
+            continue;
+        enum { CHUNK = 1 << 16 };
+        Bytes *bytes = streams[i].bytes;
+        if (bytes->size + CHUNK >= streams[i].room)
+            bytes->data = reallocate(bytes->data, streams[i].room = 2 * (bytes->size + CHUNK));
+        ssize_t got = read(ends[i].fd, bytes->data + bytes->size, CHUNK);
+        if (got <= 0) {
+            close(ends[i].fd);
+            ends[i].fd = -1;
+        }
+        bytes->size += got > 0 ? got : 0;
+        bytes->data[bytes->size] = 0;
+        if (bytes->size > streams[i].limit && *ending == EXITED)
+            *ending = FLOODED;
+    }
+    return true;
+}
+
+static Ending broken_limit(pid_t child) {
+    Usage usage = family_usage(child);
+    if (usage.processes > MAX_PROCESSES || usage.threads > MAX_THREADS)
+        return TOO_MANY_PROCESSES;
+    return usage.memory >> 20 > MAX_MEMORY_MIB ? OUT_OF_MEMORY : EXITED;
+}
+
+/* It is left unreaped, so that its group's number cannot pass to another process. */
+static bool has_ended(pid_t child) {
+    siginfo_t info = {0};
+    return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == child;
+}
+
+static void supervise(pid_t pid, struct pollfd *ends, double seconds, Child *child) {
+    Stream streams[STREAMS] = {{&child->output, MAX_PRINTED_MIB << 20, 0},
+                               {&child->errors, MAX_PRINTED_MIB << 20, 0},
+                               {&child->results, MAX_RESULTS_MIB << 20, 0}};
+    double start = now_ms(), watched = start;
+    while (child->ending == EXITED && !interruption && !has_ended(pid)) {
+        bool open = ends[0].fd >= 0 || ends[1].fd >= 0 || ends[2].fd >= 0;
+        collect(ends, streams, open ? WATCH_MS : 2, &child->ending);
+        if (child->ending != EXITED || now_ms() - watched < WATCH_MS)
+            continue;
+        watched = now_ms();
+        child->ending = watched - start > 1000 * seconds ? TIMED_OUT : broken_limit(pid);
+    }
+    kill(-pid, SIGKILL);
+    kill(pid, SIGKILL);
+    int status = 0;
+    waitpid(pid, &status, 0);
+    while (child->ending != FLOODED && collect(ends, streams, 0, &child->ending))
+        continue;
+
+    /* Bubblewrap reports a signal as a shell does: 128 plus its number. */
+    child->code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    if (child->ending == EXITED && child->code > 128 && child->code < 160) {
+        child->ending = CRASHED;
+        child->code -= 128;
+    }
+}
+
+Child run_child(const Command *command, const char *folder, FILE *input, double seconds) {
+    int pipes[STREAMS][2];
+    for (int i = 0; i < STREAMS; i++)
+        if (pipe(pipes[i]) != 0)
+            fail(STATUS_SKIPPED, "No pipe can be made: %s", strerror(errno));
+    fflush(NULL);
+    pid_t pid = fork();
+    if (pid < 0)
+        fail(STATUS_SKIPPED, "No process can be started: %s", strerror(errno));
+    if (pid == 0)
+        become(command, folder, input, pipes);
+
+    on_interruption(note_interruption);
+    struct pollfd ends[STREAMS];
+    for (int i = 0; i < STREAMS; i++) {
+        close(pipes[i][1]);
+        ends[i] = (struct pollfd){pipes[i][0], POLLIN, 0};
+    }
+    Child child = {EXITED, 0, {allocate(1, 1), 0}, {allocate(1, 1), 0}, {allocate(1, 1), 0}};
+    supervise(pid, ends, seconds, &child);
+    for (int i = 0; i < STREAMS; i++)
+        if (ends[i].fd >= 0)
+            close(ends[i].fd);
+    timed_out |= child.ending == TIMED_OUT;
+    on_interruption(SIG_DFL);
+    if (interruption) {
+        drop_scratch();
+        raise(interruption);
+    }
+    return child;
+}
+
+bool some_child_timed_out(void) {
+    return timed_out;
+}
+
+bool succeeded(const Child *child) {
+    return child->ending == EXITED && child->code == 0;
+}

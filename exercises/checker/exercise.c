@@ -1,0 +1,149 @@
+#include "exercise.h"
+
+#include "child.h"
+#include "settings.h"
+#include "sources.h"
+#include "system.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Names go into command lines, file names and column titles. */
+static void require_plain(const char *path, const char *name, const char *also_allowed) {
+    for (const char *at = name; *at; at++)
+        if (!isalnum((unsigned char)*at) && *at != '_' &&
+            (at == name || !strchr(also_allowed, *at)))
+            fail(STATUS_USAGE, "%s: the name \"%s\" may have only letters, digits and _%s", path,
+                 name, also_allowed);
+}
+
+static int whole_number(const char *path, const Entry *entries, const char *key,
+                        const char *usual) {
+    const char *text = setting(entries, key, usual);
+    char *end;
+    long value = strtol(text, &end, 10);
+    if (end == text || *end || value < 0 || value > 999)
+        fail(STATUS_USAGE, "%s: expected a line `%s = N`, with N from 0 to 999", path, key);
+    return (int)value;
+}
+
+static Exercise read_exercise(const char *folder) {
+    char *path = format_text("%s/exercise.ini", folder);
+    const Entry *entries = load_settings(path);
+    for (const Entry *entry = entries; entry->key; entry++)
+        if (!strcasestr(" title step order files needs ", format_text(" %s ", entry->key)))
+            fail(STATUS_USAGE, "%s:%d: %s is none of title, step, order, files and needs", path,
+                 entry->line, entry->key);
+
+    const char *name = base_name(folder);
+    Exercise exercise = {.name = name,
+                         .folder = folder,
+                         .title = setting(entries, "title", name),
+                         .step = whole_number(path, entries, "step", ""),
+                         .order = whole_number(path, entries, "order", "99"),
+                         .files =
+                             split_words(setting(entries, "files", format_text("%s.cl", name))),
+                         .needs = split_words(setting(entries, "needs", ""))};
+    require_plain(path, name, "-");
+    if (!exercise.files[0])
+        fail(STATUS_USAGE, "%s: `files` names no file", path);
+    for (char **file = exercise.files; *file; file++)
+        require_plain(path, *file, "-.|");
+    return exercise;
+}
+
+static bool add_exercise(Catalogue *catalogue, const char *folder) {
+    if (!path_exists(format_text("%s/exercise.ini", folder)))
+        return false;
+    Exercise exercise = read_exercise(folder);
+    Exercise *place = find_exercise(*catalogue, exercise.name);
+    if (!place) {
+        catalogue->list = reallocate(catalogue->list, ++catalogue->count * sizeof exercise);
+        place = &catalogue->list[catalogue->count - 1];
+    }
+    *place = exercise;
+    return true;
+}
+
+/* The folder is one exercise, or holds several. */
+static void add_folder(Catalogue *catalogue, const char *path) {
+    const char *folder = real_path(path);
+    int found = folder && add_exercise(catalogue, folder);
+    for (char **name = list_folder(path); folder && *name; name++)
+        found += add_exercise(catalogue, format_text("%s/%s", folder, *name));
+    if (!found)
+        fail(STATUS_USAGE, "%s: no exercise here; each is a folder with an exercise.ini", path);
+}
+
+static int by_place(const void *first, const void *second) {
+    const Exercise *a = first, *b = second;
+    if (a->step != b->step)
+        return a->step - b->step;
+    return a->order != b->order ? a->order - b->order : strcmp(a->name, b->name);
+}
+
+Catalogue load_catalogue(const char *private_folder) {
+    Catalogue catalogue = {allocate(1, sizeof(Exercise)), 0};
+    add_folder(&catalogue, course_path("exercises/tasks"));
+    if (private_folder)
+        add_folder(&catalogue, private_folder);
+    qsort(catalogue.list, catalogue.count, sizeof *catalogue.list, by_place);
+    return catalogue;
+}
+
+static int folded(char letter) {
+    return letter == '-' ? '_' : tolower((unsigned char)letter);
+}
+
+Exercise *find_exercise(Catalogue catalogue, const char *name) {
+    for (int i = 0; i < catalogue.count; i++)
+        for (const char *a = catalogue.list[i].name, *b = name; folded(*a) == folded(*b); a++, b++)
+            if (!*a)
+                return &catalogue.list[i];
+    return NULL;
+}
+
+Exercise *require_exercise(Catalogue catalogue, const char *name) {
+    Exercise *exercise = find_exercise(catalogue, name);
+    if (exercise)
+        return exercise;
+    fprintf(stderr, "There is no exercise \"%s\". There are:", name);
+    for (int i = 0; i < catalogue.count; i++)
+        fprintf(stderr, "%s%s", i % 6 ? " " : "\n  ", catalogue.list[i].name);
+    fail(STATUS_USAGE, "%s", "");
+}
+
+char *exercise_path(const Exercise *exercise, const char *relative) {
+    return format_text("%s/%s", exercise->folder, relative);
+}
+
+void load_spec(Exercise *exercise) {
+    char *source = exercise_path(exercise, "spec.c");
+    char *library = format_text("%s/%s.so", make_scratch(), exercise->name);
+    Command compiler = {0};
+    ADD_WORDS(&compiler, "cc", "-std=gnu11", "-O2", "-shared", "-fPIC", "-I", course_path("common"),
+              "-I", course_path("exercises/checker"), source, "-o", library, "-lm");
+    add_words(&compiler, (const char **)split_words(COMPILER_OPTIONS));
+    Child child = run_child(&compiler, NULL, NULL, 120);
+    void *loaded = succeeded(&child) ? dlopen(library, RTLD_NOW) : NULL;
+    drop_scratch();
+
+    if (child.code == 127)
+        fail(STATUS_SKIPPED, "The checker needs a C compiler named cc. Run ./start.");
+    if (!succeeded(&child))
+        fail(STATUS_USAGE, "%s does not compile:\n%s", source, (char *)child.errors.data);
+    exercise->spec = loaded ? dlsym(loaded, "SPEC") : NULL;
+    if (!exercise->spec)
+        fail(STATUS_USAGE, "%s cannot be loaded: %s", source, dlerror());
+    if (!exercise->spec->sizes || !exercise->spec->sizes[0].width || !exercise->spec->describe)
+        fail(STATUS_USAGE, "%s: SPEC needs .sizes and .describe", source);
+}
+
+int part_count(const Spec *spec) {
+    int count = 1;
+    while (count < MAX_PARTS && spec->parts[count])
+        count++;
+    return count;
+}

@@ -1,0 +1,87 @@
+#include "faults.h"
+
+#include <string.h>
+
+double value_of(const Argument *argument, uint32_t word) {
+    float value;
+    memcpy(&value, &word, sizeof value);
+    return argument->whole ? (double)(int32_t)word : value;
+}
+
+Mark mark_element(const Argument *output, const uint32_t *words, size_t i) {
+    double actual = value_of(output, words[i]);
+    if (words[i] == POISON)
+        return UNWRITTEN_ELEMENT;
+    if (isnan(actual))
+        return NAN_ELEMENT;
+    bool close =
+        actual == output->values[i] || fabs(actual - output->values[i]) <= output->tolerance;
+    return close ? RIGHT_ELEMENT : WRONG_ELEMENT;
+}
+
+static bool total_is_right(const Argument *output, const uint32_t *words) {
+    double difference = 0;
+    for (size_t i = 0; i < element_count(output); i++)
+        difference += value_of(output, words[i]) - output->values[i];
+    return fabs(difference) <= output->tolerance;
+}
+
+static void compare_output(const Argument *output, const uint32_t *words, Faults *faults) {
+    if (output->any_split && total_is_right(output, words))
+        return;
+    for (size_t i = 0; i < element_count(output); i++) {
+        Mark mark = mark_element(output, words, i);
+        if (mark == RIGHT_ELEMENT)
+            continue;
+        if (faults->wrong++ == 0)
+            faults->first = i;
+        faults->unwritten += mark == UNWRITTEN_ELEMENT;
+        faults->nans += mark == NAN_ELEMENT;
+        faults->from_poison += words[i] == USED_POISON;
+        faults->from_guard += (words[i] & 0x7FFFFF00) == GUARD;
+        double difference = fabs(value_of(output, words[i]) - output->values[i]);
+        faults->largest = isnan(difference) ? INFINITY : fmax(faults->largest, difference);
+    }
+    if (faults->wrong)
+        faults->output = output;
+}
+
+static void check_guards(const Argument *buffer, const uint32_t *words, uint32_t guard,
+                         Faults *faults) {
+    for (long distance = 0; distance < GUARD_WORDS && !faults->overrun; distance++) {
+        long after = (long)element_count(buffer) + distance, before = -1 - distance;
+        if (words[after] != guard || words[before] != guard) {
+            faults->overrun = buffer;
+            faults->overrun_at = words[after] != guard ? after : before;
+        }
+    }
+}
+
+Faults find_faults(const Case *c, uint32_t *const *words) {
+    Faults faults = {0};
+    for (int a = 0; a < c->argument_count; a++) {
+        const Argument *argument = &c->arguments[a];
+        if (has_elements(argument))
+            check_guards(argument, words[a], GUARD + a, &faults);
+        if (argument->kind == OUTPUT && !faults.output)
+            compare_output(argument, words[a], &faults);
+
+        /* A host answer, which has no launch, is free to rearrange its own arrays. */
+        for (size_t i = 0;
+             c->launch_count && argument->kind == INPUT && i < element_count(argument); i++)
+            if (words[a][i] != word_of(argument, argument->values[i]))
+                faults.changed = argument;
+    }
+    return faults;
+}
+
+bool fits_mistake(const Case *imitation, uint32_t *const *words, bool loosely) {
+    for (int a = 0; a < imitation->argument_count; a++) {
+        const Argument *output = &imitation->arguments[a];
+        for (size_t i = 0; output->kind == OUTPUT && i < element_count(output); i++)
+            if (isnan(output->values[i]) ? !loosely
+                                         : mark_element(output, words[a], i) != RIGHT_ELEMENT)
+                return false;
+    }
+    return true;
+}

@@ -1,0 +1,104 @@
+#include "layer_case.h"
+
+#include "fail.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    NO_BIAS = 1,
+    NO_RELU,
+    ALWAYS_RELU,
+    BY_OUTPUT,
+    MAX_FROM_0,
+    BOTH_FROM_0,
+    MIXED_UP,
+    UNDIVIDED,
+    STRIDE,
+    PADDING,
+    WINDOW
+};
+
+static const float *declare_array(Case *c, const char *name, const float *values, int width,
+                                  int height) {
+    for (int i = 0; values && i < c->argument_count; i++)
+        if (c->arguments[i].values == values) {
+            again(c, values);
+            return values;
+        }
+    float *copy = input(c, name, width, height);
+    return values ? memcpy(copy, values, sizeof *copy * width * height) : copy;
+}
+
+static void declare_numbers(Case *c, const Layer *layer) {
+    number(c, "CHin", layer->in.channels);
+    number(c, "Hin", layer->in.height);
+    number(c, "Win", layer->in.width);
+    if (layer->kind == CONV)
+        number(c, "CHout", layer->out_channels);
+    number(c, "Kx", layer->window_x);
+    number(c, "Ky", layer->window_y);
+    if (layer->kind == CONV) {
+        number(c, "Sx", layer->stride_x);
+        number(c, "Sy", layer->stride_y);
+    }
+    number(c, "mode", layer->mode);
+    if (layer->kind == CONV)
+        number(c, "relu_en", layer->relu);
+}
+
+static double *mistaken_conv(int mistake, Layer layer, const double *in, const float *weights,
+                             const float *bias) {
+    size_t count = weight_count(&layer), outputs = layer.out_channels;
+    float *read_as = allocate(count, sizeof *read_as), *zeros = allocate(outputs, sizeof *zeros);
+    for (size_t i = 0; i < count; i++)
+        read_as[i] =
+            weights[mistake == BY_OUTPUT ? i % outputs * (count / outputs) + i / outputs : i];
+    layer.relu = mistake == ALWAYS_RELU || (layer.relu && mistake != NO_RELU);
+    double *out = reference_layer(&layer, in, read_as, mistake == NO_BIAS ? zeros : bias);
+    free(read_as);
+    free(zeros);
+    return out;
+}
+
+static float mistaken_value(int mistake, const Layer *layer, double value) {
+    bool pool = layer->kind == POOL;
+    if (pool && layer->mode == POOL_MAX && (mistake == MAX_FROM_0 || mistake == BOTH_FROM_0))
+        return fmaxf(value, 0);
+    if (pool && layer->mode == POOL_MIN && mistake == BOTH_FROM_0)
+        return fminf(value, 0);
+    if (pool && layer->mode == POOL_MEAN && mistake == UNDIVIDED)
+        return value * layer->window_x * layer->window_y;
+    if ((mistake == STRIDE && layer->stride_x * layer->stride_y > 1) ||
+        (mistake == PADDING && !pool && layer->mode == SAME) ||
+        (mistake == WINDOW && layer->window_x != layer->window_y))
+        return ANYTHING;
+    return value;
+}
+
+const float *declare_layer(Case *c, const Layer *layer, const float *in, const float *weights,
+                           const float *bias) {
+    Shape shape = layer_output(layer);
+    declare_numbers(c, layer);
+    in = declare_array(c, "in", in, layer->in.width * layer->in.channels, layer->in.height);
+    if (layer->kind == CONV) {
+        weights = declare_array(c, "W", weights, (int)weight_count(layer), 1);
+        bias = declare_array(c, "bias", bias, layer->out_channels, 1);
+    }
+    float *out = output(c, layer->name ? layer->name : "out", (int)shape_size(shape), 1,
+                        layer->name ? 2e-3 : 1e-4);
+    launch_1d(c, layer->kind == CONV ? "Conv" : "Pool", (int)shape_size(shape));
+
+    Layer pool = *layer;
+    if (c->mistake == MIXED_UP && pool.mode != POOL_MEAN)
+        pool.mode = POOL_MIN + POOL_MAX - pool.mode;
+    double *features = to_doubles(in, shape_size(layer->in));
+    double *result = layer->kind == CONV
+                         ? mistaken_conv(c->mistake, *layer, features, weights, bias)
+                         : reference_layer(&pool, features, NULL, NULL);
+    for (size_t i = 0; i < shape_size(shape); i++)
+        out[i] = mistaken_value(c->mistake, layer, result[i]);
+    free(features);
+    free(result);
+    return out;
+}

@@ -1,0 +1,34 @@
+/** @file
+ * For the specs of Conv and Pool: the arguments, the launch, the result and the usual mistakes.
+ */
+#ifndef LAYER_CASE_H
+#define LAYER_CASE_H
+
+#include "layer.h"
+#include "spec.h"
+
+/** Spec::mistakes for a spec that calls declare_layer(). */
+#define LAYER_MISTAKES                                                                             \
+    {"bias missing", "Each sum starts from its output channel's bias."},                           \
+        {"ReLU missing", "With relu_en, a negative result becomes 0."},                            \
+        {"ReLU always on", "Without relu_en, negative results stay."},                             \
+        {"wrong weight layout",                                                                    \
+         "W is [Ky][Kx][CHin][CHout]: the output channel changes fastest."},                       \
+        {"zero is not neutral",                                                                    \
+         "A maximum must start at -INFINITY: all its values may be negative."},                    \
+        {"zero is not neutral", "A minimum must start at INFINITY, and a maximum at -INFINITY."},  \
+        {"modes mixed up",                                                                         \
+         "Pool's mode is 0 for the mean, 1 for the minimum and 2 for the maximum."},               \
+        {"not divided", "A mean is the sum over Kx * Ky."},                                        \
+        {"stride ignored", "Only layers with a stride are wrong. The window starts at x * Sx and " \
+                           "y * Sy, less the padding."},                                           \
+        {"padding wrong", "Only mode 1 is wrong. It puts (K - 1) / 2 zeros on each side."}, {      \
+        "axes swapped", "Only square windows are right. Kx goes with columns, and Ky with rows."   \
+    }
+
+/** Declares a layer's arguments and launch, and returns its expected output. Each of the three
+ * arrays is copied, or is NULL for random values; @p in may also be an earlier layer's output. */
+const float *declare_layer(Case *c, const Layer *layer, const float *in, const float *weights,
+                           const float *bias);
+
+#endif

@@ -1,0 +1,60 @@
+#include "protocol.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    uint32_t kind, size;
+} Header;
+
+void put_record(FILE *stream, RecordKind kind, const void *payload, size_t size) {
+    fwrite(&(Header){kind, (uint32_t)size}, sizeof(Header), 1, stream);
+    fwrite(payload, 1, size, stream);
+    if (fflush(stream) != 0)
+        fail(STATUS_SKIPPED, "The cases cannot be passed on. Is the temporary folder full?");
+}
+
+void put_named(FILE *stream, RecordKind kind, const char *name, const void *data, size_t size) {
+    size_t start = strlen(name) + 1;
+    char *payload = allocate(start + size, 1);
+    memcpy(payload, name, start);
+    memcpy(payload + start, data, size);
+    put_record(stream, kind, payload, start + size);
+    free(payload);
+}
+
+bool take_record(Bytes *stream, Record *record) {
+    Header header;
+    if (stream->size < sizeof header)
+        return false;
+    memcpy(&header, stream->data, sizeof header);
+    if (header.size > stream->size - sizeof header)
+        return false;
+    *record = (Record){header.kind, {stream->data + sizeof header, header.size}};
+    stream->data += sizeof header + header.size;
+    stream->size -= sizeof header + header.size;
+    return true;
+}
+
+char *split_named(Record record, Bytes *data) {
+    char *name = allocate(record.payload.size + 2, 1);
+    memcpy(name, record.payload.data, record.payload.size);
+    size_t start = strlen(name) + 1;
+    *data = (Bytes){(unsigned char *)name + start,
+                    record.payload.size > start ? record.payload.size - start : 0};
+    return name;
+}
+
+bool has_elements(const Argument *argument) {
+    return argument->kind == INPUT || argument->kind == IMAGE || argument->kind == OUTPUT;
+}
+
+size_t element_count(const Argument *argument) {
+    return (size_t)argument->width * argument->height;
+}
+
+uint32_t word_of(const Argument *argument, float value) {
+    uint32_t word;
+    memcpy(&word, &value, sizeof word);
+    return argument->whole ? (uint32_t)(int32_t)value : word;
+}

@@ -1,0 +1,52 @@
+#include "settings.h"
+
+#include "sources.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static char *trim(char *text) {
+    text += strspn(text, " \t");
+    for (char *end = strchr(text, 0); end > text && isspace((unsigned char)end[-1]);)
+        *--end = 0;
+    return text;
+}
+
+Entry *load_settings(const char *path) {
+    Problem problem;
+    char *rest = read_source(path, &problem);
+    if (!rest)
+        fail(STATUS_USAGE, "%s: %s", path, problem.text);
+    Entry *entries = allocate(strlen(rest) / 2 + 2, sizeof *entries);
+    int count = 0, line = 0;
+    for (char *text; line++, text = strsep(&rest, "\n");) {
+        for (char *at = text; *at; at++)
+            if (*at == '#' && (at == text || isspace((unsigned char)at[-1])))
+                *at = 0;
+        if (!*trim(text))
+            continue;
+        char *key = trim(strsep(&text, "="));
+        if (!text || !*key)
+            fail(STATUS_USAGE, "%s:%d: expected a line such as `name = value`", path, line);
+        if (setting(entries, key, NULL))
+            fail(STATUS_USAGE, "%s:%d: %s is set twice", path, line, key);
+        entries[count++] = (Entry){key, trim(text), line};
+    }
+    return entries;
+}
+
+const char *setting(const Entry *entries, const char *key, const char *otherwise) {
+    for (; entries->key; entries++)
+        if (strcasecmp(entries->key, key) == 0)
+            return entries->value;
+    return otherwise;
+}
+
+char **split_words(const char *value) {
+    char **words = allocate(strlen(value) / 2 + 2, sizeof *words), **next = words;
+    char *rest = format_text("%s", value);
+    for (char *word; (word = strsep(&rest, " \t,"));)
+        if (*word)
+            *next++ = word;
+    return words;
+}

@@ -1,0 +1,139 @@
+#include "spec.h"
+
+#include "fail.h"
+#include "numbers.h"
+#include "work_group.h"
+
+#include <stdio.h>
+
+/* Few group sizes recur, since a runtime may compile the kernel anew for each. */
+const Size ROW_SIZES[] = {
+    {1, 1, 4, 1, 0, 0},
+    {8, 1, 4, 1, 0, 0},
+    {11, 1, 4, 1, 0, 0},
+    {13, 1, 1, 1, 0, 0},
+    {30, 1, 7, 1, VARIED, 0},
+    {257, 1, 256, 1, 0, 0},
+    {600, 1, 256, 1, VARIED, 0},
+    {70001, 1, 256, 1, 0, 0},
+    {1024, 1, 256, 1, MEASURED, 0},
+    {0},
+};
+
+const Size TREE_SIZES[] = {
+    {1, 1, 4, 1, 0, 0},
+    {8, 1, 4, 1, 0, 0},
+    {11, 1, 4, 1, 0, 0},
+    {3, 1, 1, 1, 0, 0},
+    {100, 1, 32, 1, VARIED, 0},
+    {257, 1, 256, 1, 0, 0},
+    {600, 1, 256, 1, VARIED, 0},
+    {70001, 1, 256, 1, 0, 0},
+    {512, 1, 256, 1, MEASURED, 0},
+    {0},
+};
+
+/* The square sizes tell swapped axes from other faults. */
+const Size PICTURE_SIZES[] = {
+    {1, 1, 4, 4, 0, 0},
+    {8, 4, 4, 4, 0, 0},
+    {7, 7, 4, 4, 0, 0},
+    {5, 3, 4, 4, 0, 0},
+    {3, 11, 1, 1, 0, 0},
+    {13, 1, 5, 3, 0, 0},
+    {11, 8, 5, 3, VARIED, 0},
+    {19, 37, 16, 16, 0, 0},
+    {331, 211, 16, 16, 0, 0},
+    {70001, 2, 5, 3, 0, 0},
+    {32, 32, 16, 16, MEASURED, 0},
+    {0},
+};
+
+static Argument *declare(Case *c, const char *name, ArgumentKind kind) {
+    if (c->argument_count == MAX_ARGUMENTS)
+        fail(STATUS_USAGE, "spec.c: a case has over %d arguments", MAX_ARGUMENTS);
+    Argument *argument = &c->arguments[c->argument_count++];
+    snprintf(argument->name, sizeof argument->name, "%s", name);
+    argument->kind = kind;
+    return argument;
+}
+
+static float *declare_buffer(Case *c, const char *name, ArgumentKind kind, int width, int height) {
+    Argument *buffer = declare(c, name, kind);
+    buffer->width = width;
+    buffer->height = height;
+    return buffer->values = allocate((size_t)width * height, sizeof(float));
+}
+
+Argument *latest(Case *c) {
+    return &c->arguments[c->argument_count - 1];
+}
+
+int number(Case *c, const char *name, int value) {
+    return declare(c, name, NUMBER)->number = value;
+}
+
+float real(Case *c, const char *name, float value) {
+    return declare(c, name, REAL)->real = value;
+}
+
+void local_floats(Case *c, const char *name, int count) {
+    declare(c, name, LOCAL)->number = count * (int)sizeof(float);
+}
+
+/* With no value near 0, each one that an answer loses shows in its result. */
+float *input(Case *c, const char *name, int width, int height) {
+    float *values = declare_buffer(c, name, INPUT, width, height);
+    for (int i = 0; i < width * height; i++) {
+        float value = random_float(&c->random, -0.875f, 0.875f);
+        values[i] = value + copysignf(0.125f, value);
+    }
+    return values;
+}
+
+float *output(Case *c, const char *name, int width, int height, double tolerance) {
+    float *values = declare_buffer(c, name, OUTPUT, width, height);
+    latest(c)->tolerance = tolerance;
+    return values;
+}
+
+void again(Case *c, const float *values) {
+    int place = 0;
+    while (place < c->argument_count && c->arguments[place].values != values)
+        place++;
+    if (place == c->argument_count)
+        fail(STATUS_USAGE, "spec.c: again() needs what input() or output() returned");
+    declare(c, c->arguments[place].name, AGAIN)->number = place;
+}
+
+void launch_2d(Case *c, const char *kernel, int width, int height) {
+    if (c->launch_count == MAX_LAUNCHES)
+        fail(STATUS_USAGE, "spec.c: a case has over %d launches", MAX_LAUNCHES);
+    Launch launch = {.first = c->launch_count ? c->launches[c->launch_count - 1].end : 0,
+                     .end = c->argument_count,
+                     .dimensions = 2,
+                     .local = {c->size.group_width, c->size.group_height}};
+    snprintf(launch.kernel, sizeof launch.kernel, "%s", kernel);
+    launch.global[0] = round_up(width, launch.local[0]);
+    launch.global[1] = round_up(height, launch.local[1]);
+    launch.fits_exactly = launch.global[0] * launch.global[1] == (size_t)width * height;
+    c->launches[c->launch_count++] = launch;
+}
+
+void launch_1d(Case *c, const char *kernel, int count) {
+    launch_2d(c, kernel, count, 1);
+    c->launches[c->launch_count - 1].dimensions = 1;
+}
+
+float pixel_or_zero(const Case *c, const float *picture, int x, int y) {
+    return near_edge(c, x, y, 0) ? 0 : picture[y * c->size.width + x];
+}
+
+float nearest_pixel(const Case *c, const float *picture, int x, int y) {
+    return pixel_or_zero(c, picture, max_int(0, min_int(x, c->size.width - 1)),
+                         max_int(0, min_int(y, c->size.height - 1)));
+}
+
+bool near_edge(const Case *c, int x, int y, int margin) {
+    return x < margin || y < margin || x >= c->size.width - margin || y >= c->size.height - margin;
+}

@@ -1,0 +1,158 @@
+/** @file
+ * What an exercise's spec.c is written with. docs/writing_exercises.md walks through one.
+ *
+ * A spec lists sizes and describes one case: it declares the arguments in the order of the
+ * signature, fills in the expected outputs in plain C, and names the launch. The checker compiles
+ * it when it is needed. It never runs in the same process as an answer.
+ */
+#ifndef SPEC_H
+#define SPEC_H
+
+#include "calls.h"
+#include "random.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+enum { MAX_ARGUMENTS = 80, MAX_LAUNCHES = 8, MAX_CASES = 40, MAX_MISTAKES = 12, MAX_PARTS = 4 };
+
+/** How a size is used. With no flag it runs on the device and, up to 2,000 elements, on Oclgrind.
+ */
+enum {
+    VARIED = 1,      /**< The seed adds 0 to 6 to each side that is over 1. */
+    DEVICE_ONLY = 2, /**< Too slow for Oclgrind, however few elements it has. */
+    CORNERS = 4,     /**< Oclgrind runs its first and last work-group only. */
+    MEASURED = 8,    /**< Oclgrind counts the bytes read, against Case::budget. */
+    TIMED = 16,      /**< Runs only once all else has passed, against Case::serial_ms. */
+};
+
+/** One row of a table of sizes. A row of zeros ends the table. */
+typedef struct {
+    int width;        /**< Elements along x. */
+    int height;       /**< Elements along y; 1 for a row. */
+    int group_width;  /**< Halved where the device needs it. */
+    int group_height; /**< Likewise. */
+    unsigned flags;   /**< How it is used. */
+    int part;         /**< Its place in Spec::parts. */
+} Size;
+
+/** Tables with 1, primes, exact fits, over 65,536 elements and several group sizes. Each ends with
+ * a size that is #MEASURED if the case sets a budget. */
+extern const Size ROW_SIZES[], TREE_SIZES[] /* Groups are powers of two. */, PICTURE_SIZES[];
+
+typedef enum { NUMBER, REAL, LOCAL, INPUT, IMAGE, OUTPUT, AGAIN } ArgumentKind;
+
+/** Which work-item computes an output's element in the usual answer. Only reports use it. */
+typedef enum { BY_ITEM, BY_ROW, BY_GROUP, BY_TRANSPOSED_ITEM, BY_MANY } Owner;
+
+/** One argument of a kernel, or of a host answer. */
+typedef struct {
+    char name[24];     /**< As in the signature. */
+    ArgumentKind kind; /**< What it is. */
+    int number;        /**< An int's value, a local's bytes, or the place of the earlier buffer. */
+    float real;        /**< A float's value. */
+    int width, height; /**< A buffer's shape. */
+    float *values;     /**< An input, or an expected output. Ints are kept as floats too. */
+    double tolerance;  /**< How far an output's element may be off. */
+    bool whole;        /**< The buffer holds ints. */
+    bool zeroed;       /**< The output starts as zeros, not as poison. */
+    bool any_split;    /**< The output is right if its total is. */
+    Owner owner;       /**< Who writes the output. */
+} Argument;
+
+/** One launch, whose arguments run from #first up to #end. */
+typedef struct {
+    char kernel[32];
+    int first, end;
+    unsigned dimensions;
+    size_t global[2], local[2];
+    bool fits_exactly; /**< No work-item lies past the data. */
+} Launch;
+
+/** One trial of an answer. The first fields are given; the functions below fill in the rest. */
+typedef struct {
+    Size size;     /**< From the table. */
+    int turn;      /**< The size's place in the table. */
+    int mistake;   /**< 0 for the right result, else the mistake to imitate, counted from 1. */
+    Random random; /**< Seeded alike for each mistake. */
+
+    double budget;    /**< Set it to limit the bytes read from device memory. */
+    double serial_ms; /**< Set it to the plain C's time, in a #TIMED case. */
+
+    Argument arguments[MAX_ARGUMENTS];
+    int argument_count;
+    Launch launches[MAX_LAUNCHES];
+    int launch_count;
+} Case;
+
+/** In an imitated mistake, an element that may hold anything. */
+#define ANYTHING NAN
+
+/** A mistake as the learner is told it. */
+typedef struct {
+    const char *name;   /**< A few words. */
+    const char *advice; /**< A sentence or two. */
+} Mistake;
+
+/** What spec.c defines, as `const Spec SPEC`. Only the first two fields are needed. */
+typedef struct {
+    const Size *sizes;              /**< The cases. */
+    void (*describe)(Case *c);      /**< Describes one of them. */
+    Mistake mistakes[MAX_MISTAKES]; /**< Those that #describe can imitate, most specific first. */
+    Mistake outside;                /**< What reading outside a buffer usually means here. */
+    Mistake collision;              /**< What two work-items' update of one value means here. */
+    Mistake over_budget;            /**< What too many bytes mean here. */
+    const char *parts[MAX_PARTS];   /**< Names for sets of sizes that are scored apart. */
+
+    /** For a host answer: work-item i of each given kernel touches only element i of its buffers,
+     * and writes only the last of them. That tells the checker exactly which commands conflict. */
+    bool elementwise;
+    bool out_of_order; /**< Whether the driver needs a device with out-of-order queues. */
+    /** A line about a right answer's last output, to print with the pass, or NULL. */
+    const char *(*tell)(const Case *c, const float *output);
+    /** For a host answer whose results are right: a further demand on its calls, or NULL. */
+    const Mistake *(*review)(const Case *c, const Calls *calls);
+} Spec;
+
+/** Declares an int, and returns it. */
+int number(Case *c, const char *name, int value);
+
+/** Declares a float, and returns it. */
+float real(Case *c, const char *name, float value);
+
+/** Declares a `__local` argument of so many floats. */
+void local_floats(Case *c, const char *name, int count);
+
+/** Declares a buffer of random values from -1 to 1, none near 0. They may be changed. */
+float *input(Case *c, const char *name, int width, int height);
+
+/** Declares a buffer that the answer fills, and returns the zeros to put the expected values in. */
+float *output(Case *c, const char *name, int width, int height, double tolerance);
+
+/** Passes an earlier launch's buffer again. */
+void again(Case *c, const float *values);
+
+/** The argument last declared, to set one of its rarer fields. */
+Argument *latest(Case *c);
+
+/** Launches a kernel on the arguments declared since the last launch: one work-item an element,
+ * rounded up to the size's groups. */
+void launch_1d(Case *c, const char *kernel, int count);
+
+/** The same in two dimensions. */
+void launch_2d(Case *c, const char *kernel, int width, int height);
+
+/** One of some ints, taken in turn from case to case. */
+#define IN_TURN(c, ...)                                                                            \
+    ((const int[]){__VA_ARGS__}[(c)->turn % (sizeof(int[]){__VA_ARGS__} / sizeof(int))])
+
+/** Pixel (x, y) of a picture of the case's size, or 0 outside it. */
+float pixel_or_zero(const Case *c, const float *picture, int x, int y);
+
+/** Pixel (x, y), or the nearest one inside. */
+float nearest_pixel(const Case *c, const float *picture, int x, int y);
+
+/** Whether pixel (x, y) lies within @p margin of the picture's edge. */
+bool near_edge(const Case *c, int x, int y, int margin);
+
+#endif

@@ -1,0 +1,103 @@
+#include "workspace.h"
+
+#include "child.h"
+#include "system.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *shortened(const char *path) {
+    char *here = format_text("%s/", real_path("."));
+    return strncmp(path, here, strlen(here)) == 0 ? path + strlen(here) : path;
+}
+
+const char *usual_workspace(void) {
+    const char *folder = real_path(course_path("exercises")), *home = getenv("HOME");
+    if (folder && access(folder, W_OK) == 0)
+        return shortened(format_text("%s/work", folder));
+    return format_text("%s/opencl-exercises", home ? home : ".");
+}
+
+char *lay_out(const char *workspace, const Exercise *exercise) {
+    char *folder = format_text("%s/%s", workspace, exercise->name);
+    make_folder(folder);
+    for (char **names = exercise->files; *names; names++) {
+        bool present = false;
+        for (char **name = list_folder(folder); *name; name++)
+            present |= is_named(*names, *name);
+        if (present)
+            continue;
+        char *name = usual_name(*names);
+        Bytes starter = load_file(exercise_path(exercise, format_text("starter/%s", name)));
+        write_file(format_text("%s/%s", folder, name), starter.data, starter.size);
+    }
+    return folder;
+}
+
+static char *note_path(const char *workspace, const Exercise *exercise, const char *note) {
+    return format_text("%s/%s/.%s", workspace, exercise->name, note);
+}
+
+static unsigned long long read_note(const char *path) {
+    Bytes note;
+    Problem problem;
+    return read_file(path, &note, &problem) ? strtoull((char *)note.data, NULL, 10) : 0;
+}
+
+static void write_note(const char *path, unsigned long long value) {
+    char *text = format_text("%llu\n", value);
+    write_file(path, text, strlen(text));
+}
+
+static unsigned long long folder_fingerprint(const char *folder) {
+    Sources files = {0};
+    gather_sources(&files, folder, "");
+    return fingerprint(&files);
+}
+
+Progress progress_of(const char *workspace, const Exercise *exercise) {
+    unsigned long long now = folder_fingerprint(lay_out(workspace, exercise));
+    if (now == read_note(note_path(workspace, exercise, "passed")))
+        return PASSED;
+    return now == folder_fingerprint(exercise_path(exercise, "starter")) ? NOT_STARTED : STARTED;
+}
+
+/* The learner may have saved again while the check ran. */
+void note_pass(const char *workspace, const Exercise *exercise, const Answer *answer) {
+    char *folder = lay_out(workspace, exercise);
+    Answer now = load_answer(exercise, folder);
+    if (fingerprint(&now.files) == fingerprint(&answer->files))
+        write_note(note_path(workspace, exercise, "passed"), folder_fingerprint(folder));
+}
+
+int take_hint(const char *workspace, const Exercise *exercise) {
+    lay_out(workspace, exercise);
+    char *path = note_path(workspace, exercise, "hints");
+    int seen = (int)(read_note(path) % 1000) + 1;
+    write_note(path, seen);
+    return seen;
+}
+
+void pack(const char *workspace, Catalogue catalogue, const Exercise *one) {
+    Command packer = {0};
+    ADD_WORDS(&packer, "cmake", "-E", "tar", "cf", ".answers.zip", "--format=zip", "--");
+    int count = 0;
+    for (const Exercise *exercise = catalogue.list; exercise < catalogue.list + catalogue.count;
+         exercise++) {
+        Progress progress = progress_of(workspace, exercise);
+        if (progress == NOT_STARTED || (one && one != exercise))
+            continue;
+        printf("  %-16s %s\n", exercise->name, progress == PASSED ? "passed" : "has not passed");
+        ADD_WORDS(&packer, exercise->name);
+        count++;
+    }
+    if (count == 0)
+        fail(STATUS_USAGE, "There is nothing to pack: the files in %s are still the starters.",
+             workspace);
+    Child child = run_child(&packer, workspace, NULL, 60);
+    char *archive = format_text("%s/answers.zip", workspace);
+    if (!succeeded(&child) || !move_path(format_text("%s/.answers.zip", workspace), archive))
+        fail(STATUS_USAGE, "%s cannot be written. %s", archive, (char *)child.errors.data);
+    printf("Hand in %s\n", archive);
+}

@@ -1,0 +1,124 @@
+/* Runs a kernel answer: the host program that the learner did not have to write. */
+#include "runner.h"
+
+#include "errors.h"
+#include "work_group.h"
+
+/* The kernel gets `memory`, which lies in the middle of `guarded`. */
+typedef struct {
+    cl_mem guarded, memory;
+    size_t first, count; /* The words of the trial that `guarded` holds. */
+} Buffer;
+
+static Buffer make_image(cl_context context, const Argument *argument, uint32_t *words) {
+    cl_int status;
+    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D,
+                           .image_width = argument->width,
+                           .image_height = argument->height};
+    cl_mem image =
+        clCreateImage(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                      &(cl_image_format){CL_R, CL_FLOAT}, &shape, words + GUARD_WORDS, &status);
+    CHECK_STATUS(status, "clCreateImage");
+    return (Buffer){.memory = image};
+}
+
+static Buffer make_buffer(cl_context context, const Argument *argument, uint32_t *words,
+                          size_t margin) {
+    cl_int status;
+    Buffer buffer = {.first = GUARD_WORDS - margin, .count = element_count(argument) + 2 * margin};
+    buffer.guarded = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, buffer.count * sizeof *words,
+                                    words + buffer.first, &status);
+    CHECK_STATUS(status, "clCreateBuffer");
+    cl_buffer_region middle = {margin * sizeof *words, element_count(argument) * sizeof *words};
+    buffer.memory = buffer.guarded;
+    if (margin)
+        buffer.memory =
+            clCreateSubBuffer(buffer.guarded, 0, CL_BUFFER_CREATE_TYPE_REGION, &middle, &status);
+    CHECK_STATUS(status, "clCreateSubBuffer");
+    return buffer;
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, const Argument *argument,
+                           const Buffer *buffer) {
+    switch (argument->kind) {
+    case NUMBER: return clSetKernelArg(kernel, index, sizeof(int), &argument->number);
+    case REAL: return clSetKernelArg(kernel, index, sizeof(float), &argument->real);
+    case LOCAL: return clSetKernelArg(kernel, index, argument->number, NULL);
+    default: return clSetKernelArg(kernel, index, sizeof(cl_mem), &buffer->memory);
+    }
+}
+
+static cl_kernel prepare_kernel(cl_program program, const Case *c, const Launch *launch,
+                                const Buffer *buffers) {
+    cl_int status;
+    cl_kernel kernel = clCreateKernel(program, launch->kernel, &status);
+    if (status != CL_SUCCESS)
+        refuse("kernel missing", "The file has no __kernel function named %s.", launch->kernel);
+    cl_uint count = 0;
+    CHECK(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
+    if ((int)count != launch->end - launch->first)
+        refuse("signature changed", "%s has %u parameters. Keep the starter's %d.", launch->kernel,
+               count, launch->end - launch->first);
+
+    for (int i = launch->first; i < launch->end; i++) {
+        const Argument *argument = &c->arguments[i];
+        status = set_argument(kernel, i - launch->first, argument,
+                              &buffers[argument->kind == AGAIN ? argument->number : i]);
+        if (status != CL_SUCCESS)
+            refuse("signature changed",
+                   "Parameter %d of %s cannot take `%s`: %s. Keep the "
+                   "starter's types and their order.",
+                   i - launch->first, launch->kernel, argument->name, error_name(status));
+    }
+    return kernel;
+}
+
+/* Returns false if the group is too large for this device, which is no fault of the answer. */
+static bool run_launch(const Setting *setting, cl_kernel kernel, const Launch *launch) {
+    size_t demanded[3] = {0};
+    CHECK(clGetKernelWorkGroupInfo(kernel, setting->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                   sizeof demanded, demanded, NULL));
+    if (demanded[0] && (demanded[0] != launch->local[0] || demanded[1] != launch->local[1]))
+        refuse("group size assumed", "The kernel demands one group size with "
+                                     "reqd_work_group_size, but it is launched with several.");
+
+    cl_int status = clEnqueueNDRangeKernel(setting->queue, kernel, launch->dimensions, NULL,
+                                           launch->global, launch->local, 0, NULL, NULL);
+    if (status != CL_SUCCESS &&
+        launch->local[0] * launch->local[1] > group_limit(kernel, setting->device))
+        return false;
+    CHECK_STATUS(status, "clEnqueueNDRangeKernel");
+    CHECK(clFinish(setting->queue));
+    return true;
+}
+
+CaseEnd run_kernels(const Job *job, const Setting *setting, Trial *trial) {
+    const Case *c = &trial->c;
+    Buffer buffers[MAX_ARGUMENTS] = {0};
+    for (int i = 0; i < c->argument_count; i++)
+        if (c->arguments[i].kind == IMAGE)
+            buffers[i] = make_image(setting->context, &c->arguments[i], trial->words[i]);
+        else if (has_elements(&c->arguments[i]))
+            buffers[i] = make_buffer(setting->context, &c->arguments[i], trial->words[i],
+                                     job->simulated ? 0 : GUARD_WORDS);
+
+    CaseEnd end = {0};
+    for (int i = 0; i < c->launch_count && !end.skipped; i++) {
+        cl_kernel kernel = prepare_kernel(setting->program, c, &c->launches[i], buffers);
+        end.skipped = !run_launch(setting, kernel, &c->launches[i]);
+        CHECK(clReleaseKernel(kernel));
+    }
+
+    for (int i = 0; i < c->argument_count; i++) {
+        const Buffer *buffer = &buffers[i];
+        if (buffer->guarded)
+            CHECK(clEnqueueReadBuffer(setting->queue, buffer->guarded, CL_TRUE, 0,
+                                      buffer->count * sizeof(uint32_t),
+                                      trial->words[i] + buffer->first, 0, NULL, NULL));
+        if (buffer->memory != buffer->guarded)
+            CHECK(clReleaseMemObject(buffer->memory));
+        if (buffer->guarded)
+            CHECK(clReleaseMemObject(buffer->guarded));
+    }
+    return end;
+}

@@ -1,0 +1,120 @@
+#include "probe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Changes a float's sign and size, and leaves it finite. */
+#define DISGUISE 0x80400000U
+
+typedef struct {
+    uint32_t *list;
+    size_t count;
+} Words;
+
+typedef struct {
+    cl_mem memory;
+    Words original, disguised;
+} Snapshot;
+
+bool probing;
+static Words inputs, made;
+static Snapshot snapshots[MAX_ARGUMENTS];
+static int snapshot_count;
+
+static int by_value(const void *a, const void *b) {
+    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+static void reserve(Words *words, size_t more) {
+    words->list = reallocate(words->list, (words->count + more + 1) * sizeof *words->list);
+}
+
+static void sort(Words *words) {
+    reserve(words, 0);
+    qsort(words->list, words->count, sizeof *words->list, by_value);
+}
+
+static bool holds(const Words *sorted, uint32_t word) {
+    return bsearch(&word, sorted->list, sorted->count, sizeof word, by_value) != NULL;
+}
+
+void start_probe(const Trial *trial) {
+    probing = true;
+    inputs.count = made.count = 0;
+    for (int i = 0; i < trial->c.argument_count; i++) {
+        size_t count =
+            trial->c.arguments[i].kind == INPUT ? element_count(&trial->c.arguments[i]) : 0;
+        reserve(&inputs, count);
+        memcpy(inputs.list + inputs.count, trial->words[i] + GUARD_WORDS, count * sizeof(uint32_t));
+        inputs.count += count;
+    }
+    sort(&inputs);
+}
+
+/* Copies a whole buffer or image to `words`, which is made if it is empty, or else from it. */
+static void transfer(cl_command_queue queue, cl_mem memory, Words *words) {
+    cl_mem_object_type type;
+    size_t bytes, origin[3] = {0}, region[3] = {0};
+    CHECK(clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, NULL));
+    CHECK(clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof bytes, &bytes, NULL));
+    bool reading = !words->list;
+    if (reading)
+        *words = (Words){allocate(bytes + 1, 1), bytes / sizeof(uint32_t)};
+
+    if (type == CL_MEM_OBJECT_BUFFER) {
+        CHECK(reading ? clEnqueueReadBuffer(queue, memory, 1, 0, bytes, words->list, 0, 0, 0)
+                      : clEnqueueWriteBuffer(queue, memory, 1, 0, bytes, words->list, 0, 0, 0));
+    } else {
+        for (int i = 0; i < 3; i++) {
+            CHECK(clGetImageInfo(memory, CL_IMAGE_WIDTH + i, sizeof(size_t), &region[i], NULL));
+            region[i] += !region[i];
+        }
+        CHECK(reading
+                  ? clEnqueueReadImage(queue, memory, 1, origin, region, 0, 0, words->list, 0, 0, 0)
+                  : clEnqueueWriteImage(queue, memory, 1, origin, region, 0, 0, words->list, 0, 0,
+                                        0));
+    }
+    CHECK(clFinish(queue));
+}
+
+void disguise(cl_command_queue queue, cl_mem memory) {
+    Snapshot *snapshot = &snapshots[snapshot_count++];
+    *snapshot = (Snapshot){.memory = memory};
+    transfer(queue, memory, &snapshot->original);
+    transfer(queue, memory, &snapshot->disguised);
+    for (size_t i = 0; i < snapshot->original.count; i++)
+        if (holds(&inputs, snapshot->original.list[i]))
+            snapshot->disguised.list[i] ^= DISGUISE;
+    transfer(queue, memory, &snapshot->disguised);
+}
+
+/* In reverse order, since two arguments may be one buffer. */
+void undo_disguises(cl_command_queue queue) {
+    for (; snapshot_count > 0; snapshot_count--) {
+        Snapshot *snapshot = &snapshots[snapshot_count - 1];
+        Words now = {0};
+        transfer(queue, snapshot->memory, &now);
+        reserve(&made, now.count);
+        for (size_t i = 0; i < now.count; i++)
+            if (now.list[i] == snapshot->disguised.list[i])
+                now.list[i] = snapshot->original.list[i];
+            else
+                made.list[made.count++] = now.list[i];
+        transfer(queue, snapshot->memory, &now);
+        free(now.list);
+        free(snapshot->original.list);
+        free(snapshot->disguised.list);
+    }
+}
+
+double share_made_on_device(const Trial *trial) {
+    sort(&made);
+    size_t found = 0, all = 0;
+    for (int i = 0; i < trial->c.argument_count; i++) {
+        const Argument *argument = &trial->c.arguments[i];
+        for (size_t j = 0; argument->kind == OUTPUT && j < element_count(argument); j++, all++)
+            found += holds(&made, trial->words[i][GUARD_WORDS + j]);
+    }
+    return all ? (double)found / (double)all : 0;
+}

@@ -1,0 +1,169 @@
+/* The runner: reads a job, runs an answer on its cases and sends back what the answer left.
+ *
+ * It knows no expected value and makes no verdict. It works in an empty folder, into which it
+ * writes the job's files, so that in a sandbox even the compilers see nothing else. */
+#include "runner.h"
+
+#include "child.h"
+#include "device.h"
+#include "errors.h"
+#include "sources.h"
+#include "system.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+FILE *results;
+
+void refuse(const char *mistake, const char *format, ...) {
+    char text[4000];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    put_named(results, RECORD_REFUSED, mistake, text, strlen(text));
+    _exit(STATUS_FAILED);
+}
+
+static void take_struct(Bytes *job, RecordKind kind, void *destination, size_t size) {
+    Record record;
+    if (!take_record(job, &record) || record.kind != kind || record.payload.size != size)
+        fail(STATUS_SKIPPED, "runner: only the checker that it was built with can start it");
+    memcpy(destination, record.payload.data, size);
+}
+
+static void write_files(Bytes *job) {
+    Record record;
+    for (Bytes rest = *job; take_record(&rest, &record) && record.kind == RECORD_FILE;
+         *job = rest) {
+        Bytes data;
+        const char *name = split_named(record, &data);
+        write_file_in_place(name, data.data, data.size);
+    }
+}
+
+static void unpack(void) {
+    Command unpacker = {0};
+    ADD_WORDS(&unpacker, "cmake", "-E", "tar", "xf", "../archive");
+    make_folder("unpacked");
+    setenv("LC_ALL", "C.UTF-8", 1); /* For names with accents. */
+    Child child = run_child(&unpacker, "unpacked", NULL, 60);
+    if (!succeeded(&child))
+        fail(STATUS_FAILED, "%s", (char *)child.errors.data);
+    Sources sources = {0};
+    gather_sources(&sources, "unpacked", "");
+    for (int i = 0; i < sources.count; i++)
+        put_named(results, RECORD_FILE, sources.list[i].path, sources.list[i].text,
+                  strlen(sources.list[i].text));
+}
+
+static void build_kernels(const Job *job, Setting *setting) {
+    cl_int status;
+    setting->source = load_text(job->kernel_file);
+    const char *source = *setting->source ? setting->source : "\n";
+    setting->program = clCreateProgramWithSource(setting->context, 1, &source, NULL, &status);
+    CHECK_STATUS(status, "clCreateProgramWithSource");
+    status = clBuildProgram(setting->program, 1, &setting->device,
+                            job->unoptimised ? "-cl-opt-disable" : NULL, NULL, NULL);
+
+    size_t size = 0;
+    clGetProgramBuildInfo(setting->program, setting->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *raw = allocate(size + 1, 1), *log;
+    clGetProgramBuildInfo(setting->program, setting->device, CL_PROGRAM_BUILD_LOG, size, raw, NULL);
+    FILE *stream = open_memstream(&log, &size);
+    print_build_log(stream, raw, job->kernel_file);
+    fclose(stream);
+    if (status != CL_SUCCESS)
+        refuse("does not compile", "%s", log);
+    put_record(results, RECORD_BUILD_LOG, log, size);
+}
+
+static Setting open_setting(const Job *job) {
+    /* PoCL would compile the kernel again for each group size, which costs seconds. */
+    if (job->mode != RUN_TIMED)
+        set_default_variable("POCL_WORK_GROUP_SPECIALIZATION", "0");
+    Device device = connect_device(choose_device(*job->device ? job->device : NULL));
+    DeviceFacts facts = {.group_limit = device_number(device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                         .has_images = device_number(device.id, CL_DEVICE_IMAGE_SUPPORT)};
+    facts.has_out_of_order = device_number(device.id, CL_DEVICE_QUEUE_PROPERTIES) &
+                             CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    snprintf(facts.name, sizeof facts.name, "%s", device_text(device.id, CL_DEVICE_NAME));
+    put_record(results, RECORD_READY, &facts, sizeof facts);
+    return (Setting){.device = device.id, .context = device.context, .queue = device.queue};
+}
+
+static size_t guarded_count(const Argument *argument) {
+    return element_count(argument) + 2 * GUARD_WORDS;
+}
+
+/* Each buffer gets room for its largest case, and so keeps its address from case to case. */
+static void make_room(Bytes job, Trial *trial) {
+    size_t most[MAX_ARGUMENTS] = {0};
+    for (Record record; take_record(&job, &record);) {
+        if (record.kind != RECORD_CASE)
+            continue;
+        memcpy(&trial->c, record.payload.data, sizeof trial->c);
+        for (int i = 0; i < trial->c.argument_count; i++)
+            if (guarded_count(&trial->c.arguments[i]) > most[i])
+                most[i] = guarded_count(&trial->c.arguments[i]);
+    }
+    for (int i = 0; i < MAX_ARGUMENTS && most[i]; i++)
+        trial->words[i] = allocate_aligned(most[i] * sizeof(uint32_t));
+}
+
+static void take_case(Bytes *job, Trial *trial) {
+    take_struct(job, RECORD_CASE, &trial->c, sizeof trial->c);
+    for (int i = 0; i < trial->c.argument_count; i++) {
+        const Argument *argument = &trial->c.arguments[i];
+        if (!has_elements(argument))
+            continue;
+        uint32_t *data = trial->words[i] + GUARD_WORDS;
+        size_t count = element_count(argument);
+        for (size_t j = 0; j < GUARD_WORDS; j++)
+            trial->words[i][j] = data[count + j] = GUARD + i;
+        if (argument->kind != OUTPUT)
+            take_struct(job, RECORD_WORDS, data, count * sizeof *data);
+        for (size_t j = 0; argument->kind == OUTPUT && j < count; j++)
+            data[j] = argument->zeroed ? 0 : POISON;
+    }
+}
+
+int main(void) {
+    Bytes stream;
+    Problem problem;
+    Job job;
+    results = fdopen(RESULTS_DESCRIPTOR, "w");
+    if (!results || !read_stream(stdin, &stream, &problem))
+        fail(STATUS_SKIPPED, "runner: only the checker can start it");
+    take_struct(&stream, RECORD_JOB, &job, sizeof job);
+    alarm(job.seconds);
+    write_files(&stream);
+    if (job.mode == RUN_UNPACK) {
+        unpack();
+        return STATUS_OK;
+    }
+
+    Setting setting = open_setting(&job);
+    if (*job.kernel_file)
+        build_kernels(&job, &setting);
+    if (*job.host_file)
+        load_host_answer(&job);
+
+    static Trial trial;
+    make_room(stream, &trial);
+    while (stream.size) {
+        take_case(&stream, &trial);
+        fputs(CASE_MARK, stderr);
+        CaseEnd end = *job.host_file ? run_host_answer(&job, &setting, &trial)
+                                     : run_kernels(&job, &setting, &trial);
+        fflush(stdout);
+        for (int i = 0; i < trial.c.argument_count && !end.skipped; i++)
+            if (has_elements(&trial.c.arguments[i]))
+                put_record(results, RECORD_WORDS, trial.words[i],
+                           guarded_count(&trial.c.arguments[i]) * sizeof(uint32_t));
+        put_record(results, RECORD_DONE, &end, sizeof end);
+    }
+    _exit(STATUS_OK); /* What an answer leaves unreleased must not upset a runtime's own exit. */
+}

@@ -1,0 +1,312 @@
+/* The stand-ins that trace.h puts in place of a host answer's OpenCL calls. Each makes the real
+ * call and describes it to the recorder. */
+#include "recorder.h"
+
+#include "probe.h"
+#include "work_group.h"
+
+/* The last three parameters of every command, and the arguments that pass them on. */
+#define EVENTS cl_uint wait_count, const cl_event *waits, cl_event *event
+#define PASS_EVENTS wait_count, waits, event
+
+/* ---- Buffers ----
+ *
+ * A CPU works on the memory that CL_MEM_USE_HOST_PTR names, and so forgives a missing map. A GPU
+ * works on a copy, which only a map and an unmap bring into step. The stand-ins do as the GPU. */
+
+typedef struct {
+    void *pointer;
+    size_t offset, bytes;
+    bool writes;
+} Mapping;
+
+static Mapping mappings[MAX_WAITS];
+static int mapping_count;
+
+static cl_mem_flags without_host_limits(cl_mem_flags flags) {
+    return flags & ~(CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY);
+}
+
+static void *with_status(void *object, cl_int status, cl_int *destination) {
+    if (destination)
+        *destination = status;
+    return object;
+}
+
+cl_mem traced_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
+                             cl_int *result) {
+    cl_mem_flags origin = CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR;
+    bool borrows = (flags & origin) == CL_MEM_USE_HOST_PTR;
+    if (borrows)
+        flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+    cl_int status;
+    cl_mem buffer = clCreateBuffer(context, borrows || probing ? without_host_limits(flags) : flags,
+                                   bytes, host, &status);
+    note_memory((Memory){buffer, -1, 0, bytes, borrows ? host : NULL});
+    return with_status(buffer, end_call(&(Call){.host_pointer = borrows}, status, NULL), result);
+}
+
+cl_mem traced_clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
+                                const void *info, cl_int *result) {
+    cl_int status;
+    cl_mem buffer = clCreateSubBuffer(parent, without_host_limits(flags), type, info, &status);
+    const cl_buffer_region *region = info;
+    Memory whole = find_memory(parent);
+    if (buffer)
+        note_memory((Memory){buffer, whole.number, region->origin, region->size,
+                             whole.host ? whole.host + region->origin : NULL});
+    return with_status(buffer, trace_status(status), result);
+}
+
+void *traced_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                cl_map_flags flags, size_t offset, size_t bytes, EVENTS,
+                                cl_int *result) {
+    Call call = begin_call(CALL_READ, queue, blocking, wait_count, waits);
+    touch(&call, buffer, offset, bytes, false);
+    cl_int status;
+    char *pointer = find_memory(buffer).host;
+    if (pointer)
+        status = clEnqueueReadBuffer(queue, buffer, blocking, offset, bytes, pointer += offset,
+                                     PASS_EVENTS);
+    else
+        pointer =
+            clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, bytes, PASS_EVENTS, &status);
+    if (status == CL_SUCCESS && mapping_count < MAX_WAITS)
+        mappings[mapping_count++] = (Mapping){pointer, offset, bytes, flags != CL_MAP_READ};
+    return with_status(status ? NULL : pointer, end_call(&call, status, event), result);
+}
+
+cl_int traced_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer,
+                                      EVENTS) {
+    Mapping mapping = {0};
+    for (int i = mapping_count - 1; i >= 0 && !mapping.pointer; i--)
+        if (mappings[i].pointer == pointer) {
+            mapping = mappings[i];
+            mappings[i] = mappings[--mapping_count];
+        }
+    Call call =
+        begin_call(mapping.writes ? CALL_WRITE : CALL_COPY, queue, false, wait_count, waits);
+    if (mapping.writes)
+        touch(&call, memory, mapping.offset, mapping.bytes, true);
+    cl_int status;
+    if (!mapping.pointer || !find_memory(memory).host)
+        status = clEnqueueUnmapMemObject(queue, memory, pointer, PASS_EVENTS);
+    else if (mapping.writes)
+        status = clEnqueueWriteBuffer(queue, memory, CL_FALSE, mapping.offset, mapping.bytes,
+                                      pointer, PASS_EVENTS);
+    else
+        status = clEnqueueMarkerWithWaitList(queue, PASS_EVENTS);
+    return end_call(&call, status, event);
+}
+
+/* ---- Transfers ---- */
+
+cl_int traced_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                   size_t offset, size_t bytes, const void *source, EVENTS) {
+    Call call = begin_call(CALL_WRITE, queue, blocking, wait_count, waits);
+    touch(&call, buffer, offset, bytes, true);
+    cl_int status =
+        clEnqueueWriteBuffer(queue, buffer, blocking, offset, bytes, source, PASS_EVENTS);
+    if (end_call(&call, status, event) == CL_SUCCESS && !blocking)
+        watch(source, bytes);
+    return status;
+}
+
+cl_int traced_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                  size_t offset, size_t bytes, void *destination, EVENTS) {
+    Call call = begin_call(CALL_READ, queue, blocking, wait_count, waits);
+    touch(&call, buffer, offset, bytes, false);
+    stop_watching(destination, bytes);
+    return end_call(
+        &call,
+        clEnqueueReadBuffer(queue, buffer, blocking, offset, bytes, destination, PASS_EVENTS),
+        event);
+}
+
+cl_int traced_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to,
+                                  size_t from_offset, size_t to_offset, size_t bytes, EVENTS) {
+    Call call = begin_call(CALL_COPY, queue, false, wait_count, waits);
+    touch(&call, from, from_offset, bytes, false);
+    touch(&call, to, to_offset, bytes, true);
+    return end_call(
+        &call, clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, bytes, PASS_EVENTS),
+        event);
+}
+
+cl_int traced_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
+                                  size_t pattern_bytes, size_t offset, size_t bytes, EVENTS) {
+    Call call = begin_call(CALL_COPY, queue, false, wait_count, waits);
+    touch(&call, buffer, offset, bytes, true);
+    return end_call(
+        &call,
+        clEnqueueFillBuffer(queue, buffer, pattern, pattern_bytes, offset, bytes, PASS_EVENTS),
+        event);
+}
+
+/* Of the following, only the place in the order is recorded, not the bytes that they touch. */
+#define ORDERED(kind, blocking, real_call)                                                         \
+    Call call = begin_call(kind, queue, blocking, wait_count, waits);                              \
+    return end_call(&call, real_call, event)
+
+#define RECTANGLE                                                                                  \
+    const size_t *origin, const size_t *host_origin, const size_t *region, size_t row,             \
+        size_t slice, size_t host_row, size_t host_slice
+#define PASS_RECTANGLE origin, host_origin, region, row, slice, host_row, host_slice
+
+cl_int traced_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                      RECTANGLE, void *host, EVENTS) {
+    ORDERED(CALL_READ, blocking,
+            clEnqueueReadBufferRect(queue, buffer, blocking, PASS_RECTANGLE, host, PASS_EVENTS));
+}
+
+cl_int traced_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                       RECTANGLE, const void *host, EVENTS) {
+    ORDERED(CALL_WRITE, blocking,
+            clEnqueueWriteBufferRect(queue, buffer, blocking, PASS_RECTANGLE, host, PASS_EVENTS));
+}
+
+cl_int traced_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                                 const size_t *origin, const size_t *region, size_t row,
+                                 size_t slice, void *host, EVENTS) {
+    ORDERED(
+        CALL_READ, blocking,
+        clEnqueueReadImage(queue, image, blocking, origin, region, row, slice, host, PASS_EVENTS));
+}
+
+cl_int traced_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                                  const size_t *origin, const size_t *region, size_t row,
+                                  size_t slice, const void *host, EVENTS) {
+    ORDERED(
+        CALL_WRITE, blocking,
+        clEnqueueWriteImage(queue, image, blocking, origin, region, row, slice, host, PASS_EVENTS));
+}
+
+cl_int traced_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *list,
+                                         cl_mem_migration_flags flags, EVENTS) {
+    ORDERED(CALL_COPY, false, clEnqueueMigrateMemObjects(queue, count, list, flags, PASS_EVENTS));
+}
+
+/* ---- Order ---- */
+
+cl_int traced_clEnqueueMarkerWithWaitList(cl_command_queue queue, EVENTS) {
+    ORDERED(CALL_MARKER, false, clEnqueueMarkerWithWaitList(queue, PASS_EVENTS));
+}
+
+cl_int traced_clEnqueueBarrierWithWaitList(cl_command_queue queue, EVENTS) {
+    ORDERED(CALL_BARRIER, false, clEnqueueBarrierWithWaitList(queue, PASS_EVENTS));
+}
+
+cl_int traced_clEnqueueMarker(cl_command_queue queue, cl_event *event) {
+    return traced_clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
+}
+
+cl_int traced_clEnqueueBarrier(cl_command_queue queue) {
+    return traced_clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL);
+}
+
+cl_int traced_clFinish(cl_command_queue queue) {
+    Call call = begin_call(CALL_MARKER, queue, true, 0, NULL);
+    return end_call(&call, clFinish(queue), NULL);
+}
+
+cl_int traced_clWaitForEvents(cl_uint count, const cl_event *events) {
+    Call call = begin_call(CALL_WAIT, NULL, true, count, events);
+    return end_call(&call, clWaitForEvents(count, events), NULL);
+}
+
+/* Asking until the answer is "complete" is a way to wait. */
+cl_int traced_clGetEventInfo(cl_event event, cl_event_info what, size_t size, void *value,
+                             size_t *size_result) {
+    cl_int status = clGetEventInfo(event, what, size, value, size_result);
+    if (status == CL_SUCCESS && what == CL_EVENT_COMMAND_EXECUTION_STATUS && value &&
+        *(cl_int *)value == CL_COMPLETE)
+        traced_clWaitForEvents(1, &event);
+    return status;
+}
+
+/* A probe waits for every launch, so it cannot have commands held back by a user event. */
+cl_event traced_clCreateUserEvent(cl_context context, cl_int *result) {
+    cl_int status;
+    cl_event event = clCreateUserEvent(context, &status);
+    if (event && probing)
+        clSetUserEventStatus(event, CL_COMPLETE);
+    return with_status(event, end_call(&(Call){0}, status, &event), result);
+}
+
+cl_int traced_clSetUserEventStatus(cl_event event, cl_int state) {
+    return trace_status(probing ? CL_SUCCESS : clSetUserEventStatus(event, state));
+}
+
+/* ---- Kernels ---- */
+
+typedef struct {
+    cl_kernel kernel;
+    cl_mem memory[MAX_ARGUMENTS]; /* NULL for an argument of another kind. */
+} Bindings;
+
+static cl_mem *bindings_of(cl_kernel kernel) {
+    static Bindings *all;
+    static int count;
+    for (int i = 0; i < count; i++)
+        if (all[i].kernel == kernel)
+            return all[i].memory;
+    all = reallocate(all, (count + 1) * sizeof *all);
+    all[count] = (Bindings){.kernel = kernel};
+    return all[count++].memory;
+}
+
+cl_int traced_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    cl_int status = clSetKernelArg(kernel, index, size, value);
+    if (status != CL_SUCCESS)
+        return trace_status(status);
+    if (index < MAX_ARGUMENTS)
+        bindings_of(kernel)[index] =
+            value && size == sizeof(cl_mem) ? find_memory(*(const cl_mem *)value).handle : NULL;
+    return status;
+}
+
+/* The ranges are those of an elementwise kernel; the checker ignores them for any other. */
+cl_int traced_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                     const size_t *offset, const size_t *global,
+                                     const size_t *local, EVENTS) {
+    Call call = begin_call(CALL_LAUNCH, queue, false, wait_count, waits);
+    cl_uint count = 0;
+    clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof call.kernel, call.kernel, NULL);
+    call.items = 1;
+    for (cl_uint i = 0; global && i < dimensions && i < 3; i++)
+        call.items *= global[i];
+
+    cl_device_id device;
+    if (!local && count &&
+        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL) == CL_SUCCESS)
+        local = any_group(kernel, device);
+
+    if (probing)
+        finish_queues();
+    for (cl_uint i = 0; i < count && i < MAX_ARGUMENTS; i++) {
+        Memory memory = find_memory(bindings_of(kernel)[i]);
+        if (!memory.handle)
+            continue;
+        size_t from = offset ? offset[0] * sizeof(float) : 0, bytes = call.items * sizeof(float);
+        size_t rest = from < memory.bytes ? memory.bytes - from : 0;
+        touch(&call, memory.handle, from, bytes < rest ? bytes : rest, false);
+        if (probing)
+            disguise(queue, memory.handle);
+    }
+    if (call.access_count)
+        call.accesses[call.access_count - 1].writes = true;
+
+    cl_int status =
+        clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, PASS_EVENTS);
+    if (probing) {
+        finish_queues();
+        undo_disguises(queue);
+    }
+    return end_call(&call, status, event);
+}
+
+cl_int traced_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, EVENTS) {
+    size_t one = 1;
+    return traced_clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, PASS_EVENTS);
+}

@@ -1,0 +1,114 @@
+/** @file
+ * Comes before a host answer's first line, and sends its OpenCL calls through the runner's
+ * recorder. A call that gets round it is unrecorded, and so counts as not made.
+ */
+#ifndef TRACE_H
+#define TRACE_H
+
+#include "driver.h"
+
+#include <stdlib.h>
+
+/** Says which call comes next. */
+void trace_call(const char *name, int line);
+
+/** Records a call that only needs counting. */
+cl_int trace_status(cl_int status);
+
+/** The same for one that returns an object. */
+void *trace_object(void *object);
+
+/** Notes that memory is freed, and keeps it, so that a pending write does not crash. */
+void traced_free(void *memory);
+
+/** The calls that have a stand-in of the same type, named traced_NAME. */
+#define STAND_IN(name) extern __typeof__(name) traced_##name
+STAND_IN(clCreateBuffer);
+STAND_IN(clCreateSubBuffer);
+STAND_IN(clCreateUserEvent);
+STAND_IN(clSetUserEventStatus);
+STAND_IN(clSetKernelArg);
+STAND_IN(clEnqueueNDRangeKernel);
+STAND_IN(clEnqueueTask);
+STAND_IN(clEnqueueReadBuffer);
+STAND_IN(clEnqueueWriteBuffer);
+STAND_IN(clEnqueueReadBufferRect);
+STAND_IN(clEnqueueWriteBufferRect);
+STAND_IN(clEnqueueReadImage);
+STAND_IN(clEnqueueWriteImage);
+STAND_IN(clEnqueueCopyBuffer);
+STAND_IN(clEnqueueFillBuffer);
+STAND_IN(clEnqueueMapBuffer);
+STAND_IN(clEnqueueUnmapMemObject);
+STAND_IN(clEnqueueMigrateMemObjects);
+STAND_IN(clEnqueueMarkerWithWaitList);
+STAND_IN(clEnqueueBarrierWithWaitList);
+STAND_IN(clFinish);
+STAND_IN(clWaitForEvents);
+STAND_IN(clGetEventInfo);
+cl_int traced_clEnqueueMarker(cl_command_queue queue, cl_event *event);
+cl_int traced_clEnqueueBarrier(cl_command_queue queue);
+
+/** Notes a new image, so that a probe finds it among a kernel's arguments. */
+cl_mem trace_image(cl_mem image);
+
+#ifndef TRACE_DECLARATIONS_ONLY
+/* The driver's own calls are recorded too, but with no line of the answer. */
+#define TRACE_LINE (__builtin_strcmp(__FILE__, "driver.c") ? __LINE__ : 0)
+#define TRACED(name, ...) (trace_call(#name, TRACE_LINE), traced_##name(__VA_ARGS__))
+#define COUNTED(name, ...) (trace_call(#name, TRACE_LINE), trace_status(name(__VA_ARGS__)))
+#define CREATED(name, ...) (trace_call(#name, TRACE_LINE), trace_object(name(__VA_ARGS__)))
+
+#define free(memory) (trace_call("free", TRACE_LINE), traced_free(memory))
+#define clCreateBuffer(...) TRACED(clCreateBuffer, __VA_ARGS__)
+#define clCreateSubBuffer(...) TRACED(clCreateSubBuffer, __VA_ARGS__)
+#define clCreateUserEvent(...) TRACED(clCreateUserEvent, __VA_ARGS__)
+#define clSetUserEventStatus(...) TRACED(clSetUserEventStatus, __VA_ARGS__)
+#define clSetKernelArg(...) TRACED(clSetKernelArg, __VA_ARGS__)
+#define clEnqueueNDRangeKernel(...) TRACED(clEnqueueNDRangeKernel, __VA_ARGS__)
+#define clEnqueueTask(...) TRACED(clEnqueueTask, __VA_ARGS__)
+#define clEnqueueReadBuffer(...) TRACED(clEnqueueReadBuffer, __VA_ARGS__)
+#define clEnqueueWriteBuffer(...) TRACED(clEnqueueWriteBuffer, __VA_ARGS__)
+#define clEnqueueReadBufferRect(...) TRACED(clEnqueueReadBufferRect, __VA_ARGS__)
+#define clEnqueueWriteBufferRect(...) TRACED(clEnqueueWriteBufferRect, __VA_ARGS__)
+#define clEnqueueReadImage(...) TRACED(clEnqueueReadImage, __VA_ARGS__)
+#define clEnqueueWriteImage(...) TRACED(clEnqueueWriteImage, __VA_ARGS__)
+#define clEnqueueCopyBuffer(...) TRACED(clEnqueueCopyBuffer, __VA_ARGS__)
+#define clEnqueueFillBuffer(...) TRACED(clEnqueueFillBuffer, __VA_ARGS__)
+#define clEnqueueMapBuffer(...) TRACED(clEnqueueMapBuffer, __VA_ARGS__)
+#define clEnqueueUnmapMemObject(...) TRACED(clEnqueueUnmapMemObject, __VA_ARGS__)
+#define clEnqueueMigrateMemObjects(...) TRACED(clEnqueueMigrateMemObjects, __VA_ARGS__)
+#define clEnqueueMarkerWithWaitList(...) TRACED(clEnqueueMarkerWithWaitList, __VA_ARGS__)
+#define clEnqueueBarrierWithWaitList(...) TRACED(clEnqueueBarrierWithWaitList, __VA_ARGS__)
+#define clEnqueueMarker(...) TRACED(clEnqueueMarker, __VA_ARGS__)
+#define clEnqueueBarrier(...) TRACED(clEnqueueBarrier, __VA_ARGS__)
+#define clFinish(...) TRACED(clFinish, __VA_ARGS__)
+#define clWaitForEvents(...) TRACED(clWaitForEvents, __VA_ARGS__)
+#define clGetEventInfo(...) TRACED(clGetEventInfo, __VA_ARGS__)
+
+#define clBuildProgram(...) COUNTED(clBuildProgram, __VA_ARGS__)
+#define clFlush(...) COUNTED(clFlush, __VA_ARGS__)
+#define clRetainContext(...) COUNTED(clRetainContext, __VA_ARGS__)
+#define clRetainCommandQueue(...) COUNTED(clRetainCommandQueue, __VA_ARGS__)
+#define clRetainProgram(...) COUNTED(clRetainProgram, __VA_ARGS__)
+#define clRetainKernel(...) COUNTED(clRetainKernel, __VA_ARGS__)
+#define clRetainMemObject(...) COUNTED(clRetainMemObject, __VA_ARGS__)
+#define clReleaseContext(...) COUNTED(clReleaseContext, __VA_ARGS__)
+#define clReleaseCommandQueue(...) COUNTED(clReleaseCommandQueue, __VA_ARGS__)
+#define clReleaseProgram(...) COUNTED(clReleaseProgram, __VA_ARGS__)
+#define clReleaseKernel(...) COUNTED(clReleaseKernel, __VA_ARGS__)
+#define clReleaseMemObject(...) COUNTED(clReleaseMemObject, __VA_ARGS__)
+
+#define clCreateContext(...) CREATED(clCreateContext, __VA_ARGS__)
+#define clCreateContextFromType(...) CREATED(clCreateContextFromType, __VA_ARGS__)
+#define clCreateCommandQueue(...) CREATED(clCreateCommandQueue, __VA_ARGS__)
+#define clCreateCommandQueueWithProperties(...)                                                    \
+    CREATED(clCreateCommandQueueWithProperties, __VA_ARGS__)
+#define clCreateProgramWithSource(...) CREATED(clCreateProgramWithSource, __VA_ARGS__)
+#define clCreateProgramWithBinary(...) CREATED(clCreateProgramWithBinary, __VA_ARGS__)
+#define clCreateKernel(...) CREATED(clCreateKernel, __VA_ARGS__)
+#define clCreateImage(...) trace_image(CREATED(clCreateImage, __VA_ARGS__))
+#define clCreateImage2D(...) trace_image(CREATED(clCreateImage2D, __VA_ARGS__))
+#endif
+
+#endif
