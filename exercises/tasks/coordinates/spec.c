@@ -1,0 +1,34 @@
+#include "spec.h"
+
+enum { BY_COLUMNS = 1, ROUNDED_DOWN, MEMBER_BY_HEIGHT };
+
+static void describe(Case *c) {
+    int width = c->size.width, height = c->size.height;
+    float *group = output(c, "group", width, height, 0);
+    latest(c)->whole = true;
+    float *member = output(c, "member", width, height, 0);
+    latest(c)->whole = true;
+    number(c, "width", width);
+    number(c, "height", height);
+    launch_2d(c, "coordinates", width, height);
+
+    int w = c->size.group_width, h = c->size.group_height;
+    int across = c->mistake == ROUNDED_DOWN ? width / w : (width + w - 1) / w;
+    int down = (height + h - 1) / h;
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++) {
+            int row = y / h, column = x / w;
+            group[y * width + x] =
+                c->mistake == BY_COLUMNS ? column * down + row : row * across + column;
+            member[y * width + x] = y % h * (c->mistake == MEMBER_BY_HEIGHT ? h : w) + x % w;
+        }
+}
+
+const Spec SPEC = {
+    .sizes = PICTURE_SIZES,
+    .describe = describe,
+    .mistakes = {{"axes swapped", "The groups are counted column by column."},
+                 {"partial group not counted",
+                  "width / get_local_size(0) rounds down. Ask get_num_groups(0)."},
+                 {"axes swapped", "A row within a group is get_local_size(0) long."}},
+};

@@ -1,0 +1,8 @@
+/* One work-item computes one pixel.
+ *
+ *   in, out  [height][width]        filter  [filter_width][filter_width] */
+__kernel void dilated_convolution(__global const float *in, __global float *out, int width,
+                                  int height, __constant float *filter, int filter_width,
+                                  int dilation) {
+    /* Your code: about 12 lines. */
+}

@@ -1,0 +1,67 @@
+#include "spec.h"
+
+enum { SWAPPED = 1, COUNT_FOR_BYTES };
+
+static const Size SIZES[] = {{1, 1, 1, 1, 0, 0},
+                             {11, 1, 1, 1, 0, 0},
+                             {600, 1, 1, 1, VARIED, 0},
+                             {70001, 1, 1, 1, 0, 0},
+                             {0}};
+
+static void describe(Case *c) {
+    int n = c->size.width;
+    float a = real(c, "a", random_float(&c->random, 1.5f, 3));
+    const float *x = input(c, "x", n, 1), *y = input(c, "y", n, 1);
+    float *out = output(c, "out", n, 1, 1e-5);
+    number(c, "n", n);
+
+    for (int i = 0; i < n; i++) {
+        out[i] = c->mistake == SWAPPED ? a * y[i] + x[i] : a * x[i] + y[i];
+        if (c->mistake == COUNT_FOR_BYTES && i >= n / 4)
+            out[i] = ANYTHING;
+    }
+}
+
+static const Mistake *review(const Case *c, const Calls *calls) {
+    static const struct {
+        const char *create, *retain, *release;
+        Mistake leak;
+    } KINDS[] = {
+        {"clCreateBuffer",
+         "clRetainMem",
+         "clReleaseMem",
+         {"object not released", "A buffer is left."}},
+        {"clCreateKernel",
+         "clRetainKernel",
+         "clReleaseKernel",
+         {"object not released", "The kernel is left."}},
+        {"clCreateProgram",
+         "clRetainProgram",
+         "clReleaseProgram",
+         {"object not released", "The program is left."}},
+        {"clCreateCommand",
+         "clRetainCommand",
+         "clReleaseCommand",
+         {"object not released", "The queue is left."}},
+        {"clCreateContext",
+         "clRetainContext",
+         "clReleaseContext",
+         {"object not released", "The context is left."}},
+    };
+    for (size_t i = 0; i < sizeof KINDS / sizeof *KINDS; i++)
+        if (count_named(calls, KINDS[i].create) + count_named(calls, KINDS[i].retain) >
+            count_named(calls, KINDS[i].release))
+            return &KINDS[i].leak;
+    return NULL;
+}
+
+const Spec SPEC = {
+    .sizes = SIZES,
+    .describe = describe,
+    .mistakes = {{"arguments swapped", "x and y have changed places."},
+                 {"count given for bytes",
+                  "Only the first quarter is right. Sizes are in bytes: n * sizeof(float)."}},
+    .outside = {"buffer too small", "The kernel reads past a buffer. Sizes are in bytes."},
+    .elementwise = true,
+    .review = review,
+};

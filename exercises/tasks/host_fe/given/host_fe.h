@@ -1,0 +1,1 @@
+#include "hostFE.h"

@@ -1,0 +1,8 @@
+#include "product_case.h"
+
+static void describe(Case *c) {
+    declare_product(c, IN_TURN(c, 1, 3, 7, 6, 2, 9, 13, 3, 37, 2, 2));
+    launch_2d(c, "matrix_product", c->size.width, c->size.height);
+}
+
+const Spec SPEC = {.sizes = PICTURE_SIZES, .describe = describe, .mistakes = {PRODUCT_MISTAKES}};

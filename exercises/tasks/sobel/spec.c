@@ -1,0 +1,44 @@
+#include "filter_case.h"
+
+enum { ZERO_BORDER = 1, SUM_OF_SIZES, NO_ROOT, EQUAL_WEIGHTS, BORDER };
+
+static float strength(const Case *c, const float *in, int x, int y) {
+    double gx = 0, gy = 0, middle = c->mistake == EQUAL_WEIGHTS ? 1 : 2;
+    for (int j = -1; j <= 1; j++)
+        for (int i = -1; i <= 1; i++) {
+            double pixel =
+                (c->mistake == ZERO_BORDER ? pixel_or_zero : nearest_pixel)(c, in, x + i, y + j);
+            gx += pixel * i * (j == 0 ? middle : 1);
+            gy += pixel * j * (i == 0 ? middle : 1);
+        }
+    if (c->mistake == BORDER && near_edge(c, x, y, 1))
+        return ANYTHING;
+    if (c->mistake == SUM_OF_SIZES)
+        return fabs(gx) + fabs(gy);
+    return c->mistake == NO_ROOT ? gx * gx + gy * gy : hypot(gx, gy);
+}
+
+static void describe(Case *c) {
+    int width = c->size.width, height = c->size.height;
+    const float *in = input(c, "in", width, height);
+    float *out = output(c, "out", width, height, 1e-4);
+    number(c, "width", width);
+    number(c, "height", height);
+    launch_2d(c, "sobel", width, height);
+
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            out[y * width + x] = strength(c, in, x, y);
+}
+
+const Spec SPEC = {
+    .sizes = PICTURE_SIZES,
+    .describe = describe,
+    .mistakes = {{"wrong border rule", "Outside the picture lies the nearest pixel, not 0."},
+                 {"wrong formula",
+                  "The strength is the root of the sum of squares, not |gx| + |gy|."},
+                 {"wrong formula", "The square root is missing."},
+                 {"wrong weights", "The middle weight of each side is 2."},
+                 {"wrong border rule", "Only the outermost pixels are wrong."}},
+    .outside = BORDER_NOT_CHECKED,
+};

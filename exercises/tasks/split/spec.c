@@ -1,0 +1,44 @@
+#include "spec.h"
+
+enum { ALL_ON_FIRST = 1, HALVES, NO_OFFSET };
+
+static int first_share(const Case *c) {
+    return c->size.width * IN_TURN(c, 10, 3, 7, 0, 10, 2, 9, 3, 6) / 10;
+}
+
+static void describe(Case *c) {
+    int n = c->size.width;
+    const float *in = input(c, "in", n, 1);
+    float *out = output(c, "out", n, 1, 1e-6);
+    number(c, "n", n);
+    int first = number(c, "first_count", first_share(c));
+
+    first = c->mistake == ALL_ON_FIRST ? n : c->mistake == HALVES ? n / 2 : first;
+    for (int i = 0; i < n; i++) {
+        float value = in[c->mistake == NO_OFFSET && i >= first ? i - first : i];
+        out[i] = value * value + (i >= first);
+    }
+}
+
+static const Mistake *review(const Case *c, const Calls *calls) {
+    static const Mistake SERIAL = {
+        "no overlap", "The results are right, but one device starts only when the other has "
+                      "finished. Start both before any call that blocks on a result."};
+    for (int a = 0; a < calls->count; a++)
+        for (int b = 0; calls->list[a].kind == CALL_LAUNCH && b < a; b++)
+            if (calls->list[b].kind == CALL_LAUNCH && may_overlap(calls, a, b))
+                return NULL;
+    return first_share(c) % c->size.width ? &SERIAL : NULL;
+}
+
+const Spec SPEC = {
+    .sizes = ROW_SIZES,
+    .describe = describe,
+    .mistakes =
+        {{"one device idle", "The first worker computes everything."},
+         {"wrong shares", "The cut is at first_count, not in the middle."},
+         {"offset missing",
+          "The second worker gets the start of the input. Its share begins at first_count."}},
+    .elementwise = true,
+    .review = review,
+};

@@ -1,0 +1,52 @@
+#include "filter_case.h"
+
+enum { NO_DIVISION = 1, BORDER, NO_HALO, SHORT_TILE };
+
+static float blurred(const Case *c, const float *in, int x, int y, int radius) {
+    int i = x % c->size.group_width, j = y % c->size.group_height, side = 2 * radius + 1;
+    bool needs_halo = i < radius || j < radius || i >= c->size.group_width - radius ||
+                      j >= c->size.group_height - radius;
+    if ((c->mistake == NO_HALO && needs_halo) ||
+        (c->mistake == BORDER && near_edge(c, x, y, radius)))
+        return ANYTHING;
+    if (c->mistake == SHORT_TILE &&
+        (i + side > c->size.group_width || j + side > c->size.group_height))
+        return ANYTHING;
+    double sum = 0;
+    for (int row = y - radius; row <= y + radius; row++)
+        for (int column = x - radius; column <= x + radius; column++)
+            sum += pixel_or_zero(c, in, column, row);
+    return c->mistake == NO_DIVISION ? sum : sum / (side * side);
+}
+
+static void describe(Case *c) {
+    int width = c->size.width, height = c->size.height;
+    const float *in = input(c, "in", width, height);
+    float *out = output(c, "out", width, height, 1e-4);
+    number(c, "width", width);
+    number(c, "height", height);
+    int radius = number(c, "radius", IN_TURN(c, 1, 1, 1, 2, 2, 0, 4, 1, 5, 1, 2));
+    local_floats(c, "tile",
+                 (c->size.group_width + 2 * radius) * (c->size.group_height + 2 * radius));
+    launch_2d(c, "tiled_blur", width, height);
+    c->budget = 12.0 * width * height;
+
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            out[y * width + x] = blurred(c, in, x, y, radius);
+}
+
+const Spec SPEC = {
+    .sizes = PICTURE_SIZES,
+    .describe = describe,
+    .mistakes = {{"not divided", "The result is the square's sum, not its mean."},
+                 {"wrong border rule", "Only pixels near the picture's edge are wrong. Store a 0 "
+                                       "in the tile for each pixel outside."},
+                 {"halo missing",
+                  "Only pixels near a group's edge are wrong. The tile is larger than the group, "
+                  "so some work-items must load several pixels, corners too."},
+                 {"halo missing", "The right or the lower part of the tile is not loaded. It is 2 "
+                                  "* radius larger than the group."}},
+    .outside = BORDER_NOT_CHECKED,
+    .over_budget = {.advice = "Read each pixel once for the group, and the squares from the tile."},
+};

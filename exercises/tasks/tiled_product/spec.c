@@ -1,0 +1,33 @@
+#include "product_case.h"
+
+static const Size SIZES[] = {
+    {1, 1, 4, 4, 0, 0},
+    {8, 4, 4, 4, 0, 0},
+    {7, 7, 4, 4, 0, 0},
+    {5, 3, 4, 4, 0, 0},
+    {3, 11, 1, 1, 0, 0},
+    {5, 8, 3, 3, VARIED, 0},
+    {331, 211, 16, 16, 0, 0},
+    {16, 16, 16, 16, MEASURED, 0},
+    {0},
+};
+
+static void describe(Case *c) {
+    int side = fmin(c->size.group_width, c->size.group_height); /* A small device halves one. */
+    c->size.group_width = c->size.group_height = side;
+    int inner = IN_TURN(c, 1, 9, 7, 8, 2, 10, 37, 32);
+    declare_product(c, inner);
+    local_floats(c, "a_tile", side * side);
+    local_floats(c, "b_tile", side * side);
+    launch_2d(c, "tiled_product", c->size.width, c->size.height);
+    c->budget = 2.0 * sizeof(float) * inner * c->size.width * c->size.height / 8;
+}
+
+const Spec SPEC = {
+    .sizes = SIZES,
+    .describe = describe,
+    .mistakes = {PRODUCT_MISTAKES},
+    .outside = {"tile not checked",
+                "A tile may hang over its matrix, to the right or below. Load a 0 there."},
+    .over_budget = {.advice = "Let the group share both matrices' values through the tiles."},
+};
