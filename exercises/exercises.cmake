@@ -1,1 +1,43 @@
-# The checker and the instructor's kit.
+# The checker, the instructor's two programs, and their tests.
+
+include(exercises/checker.cmake)
+
+file(GLOB instructor_sources CONFIGURE_DEPENDS exercises/instructor/*.c)
+add_exercise_program(grade exercises/grade.c ${instructor_sources})
+target_include_directories(grade PRIVATE exercises/instructor)
+add_dependencies(grade run_answer)
+add_exercise_program(handout exercises/handout.c)
+
+set(installed "${OCL_STEPS_INSTALL_DIR}/exercises")
+install(TARGETS check grade handout run_answer DESTINATION "${installed}")
+install(DIRECTORY exercises/checker exercises/instructor exercises/runner exercises/tasks
+  DESTINATION "${installed}")
+install(FILES exercises/check.c exercises/checker.cmake DESTINATION "${installed}")
+
+# Each exercise's starter must fail and its solution pass. tests/exercises/answers/NAME.sh
+# holds its catalogue of wrong and right answers.
+file(GLOB tasks CONFIGURE_DEPENDS exercises/tasks/*/exercise.ini)
+foreach(task ${tasks})
+  get_filename_component(folder "${task}" DIRECTORY)
+  get_filename_component(name "${folder}" NAME)
+  set(script "${PROJECT_SOURCE_DIR}/tests/exercises/catalogue.sh")
+  add_shell_test(exercise.${name} "${script}" try_starter_and_solution ${name})
+  add_shell_test(exercise.${name}.answers_with_oclgrind "${script}" try_catalogue ${name})
+
+  # The checker compiles these itself. This target is never built: it gives linters their options.
+  file(GLOB sources "${folder}/spec.c" "${folder}/given/*.c" "${folder}/solution/*.c")
+  add_library(task_${name} OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(task_${name} PRIVATE "${folder}/given" exercises/runner)
+  target_compile_options(task_${name} PRIVATE -Wno-unused-parameter -DCL_TARGET_OPENCL_VERSION=120)
+  target_link_libraries(task_${name} PRIVATE checker)
+endforeach()
+
+foreach(program check grade handout)
+  set(script "${PROJECT_SOURCE_DIR}/tests/exercises/${program}.sh")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}")
+  file(STRINGS "${script}" functions REGEX "^test_[a-z0-9_]+\\(\\)")
+  list(TRANSFORM functions REPLACE "^test_([a-z0-9_]+).*" "\\1")
+  foreach(function ${functions})
+    add_shell_test(${program}.${function} "${script}" test_${function} ${program})
+  endforeach()
+endforeach()

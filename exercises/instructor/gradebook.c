@@ -1,0 +1,191 @@
+#include "gradebook.h"
+
+#include "escape.h"
+#include "system.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* One scored column for one student. Points that cannot be given are NaN, never 0. */
+typedef struct {
+    const char *title;
+    const Paper *paper;
+    double points, most;
+    bool first_of_paper;
+} Score;
+
+typedef struct {
+    Score *list;
+    int count;
+    double total, most;
+} Scores;
+
+typedef struct {
+    FILE *stream;
+    char *text;
+    size_t size;
+} Draft;
+
+static FILE *begin(Draft *draft) {
+    return draft->stream = open_memstream(&draft->text, &draft->size);
+}
+
+static void save(Draft *draft, const char *folder, const char *name) {
+    fclose(draft->stream);
+    write_file(format_text("%s/%s", folder, name), draft->text, draft->size);
+    free(draft->text);
+}
+
+char *student_folder(const Gradebook *book, int student) {
+    return format_text("%s/students/%s", book->folder, book->class.list[student].name);
+}
+
+/* The share of a part's points that a paper earns. */
+static double share(const Paper *paper, int part) {
+    if (paper->presence == NOT_HANDED_IN)
+        return 0;
+    if (!paper->judged || paper->verdict.status[part] == STATUS_SKIPPED)
+        return NAN;
+    return paper->verdict.status[part] == STATUS_OK;
+}
+
+static void add_score(Scores *scores, const Paper *paper, const char *part, double earned,
+                      double most) {
+    const char *name = paper->task->exercise->name;
+    Score score = {part ? format_text("%s.%s", name, part) : name, paper,
+                   round(100 * earned * most) / 100, most,
+                   !scores->count || scores->list[scores->count - 1].paper != paper};
+    scores->list[scores->count++] = score;
+    scores->total += score.points;
+    scores->most += most;
+}
+
+static Scores scores_of(const Gradebook *book, int student) {
+    Scores scores = {.list = allocate(book->lab.count * (MAX_PARTS + 1), sizeof(Score))};
+    for (int t = 0; t < book->lab.count; t++) {
+        const Paper *paper = &book->papers[student * book->lab.count + t];
+        const Task *task = paper->task;
+        for (int part = 0; part < part_count(task->exercise->spec); part++)
+            add_score(&scores, paper, task->exercise->spec->parts[part], share(paper, part),
+                      task->points[part]);
+        if (task->speed_points > 0) {
+            double speed =
+                paper->speed_up < 0 ? NAN : fmin(1, paper->speed_up / task->speed_target);
+            add_score(&scores, paper, "speed", share(paper, 0) == 1 ? speed : share(paper, 0),
+                      task->speed_points);
+        }
+    }
+    return scores;
+}
+
+static const char *number_text(double value) {
+    return isnan(value) ? "" : format_text("%g", value);
+}
+
+static const char *note_of(const Paper *paper) {
+    if (paper->presence == HANDED_IN && !paper->judged && paper->task->impossible)
+        return paper->task->impossible;
+    return isnan(share(paper, 0)) && paper->judged ? "it cannot be judged on this machine"
+                                                   : paper->verdict.reason;
+}
+
+static const char *explanation(const Paper *paper) {
+    const char *name = paper->task->exercise->name;
+    if (!paper->judged)
+        return format_text("%s: %s%s.\n", name, isnan(share(paper, 0)) ? "not graded: " : "",
+                           note_of(paper));
+    return format_text(
+        "%s%s\nTo repeat this check:\n  ./exercises/check %s --seed %d\n", paper_report(paper),
+        paper->speed_up >= 0 ? format_text("\nspeed-up: %.2fx over serial C\n", paper->speed_up)
+                             : "",
+        name, paper->conditions.seed);
+}
+
+static void write_feedback(const Gradebook *book, int student, Scores scores) {
+    Draft draft;
+    FILE *stream = begin(&draft);
+    fprintf(stream, "%s\n\n", book->class.list[student].name);
+    for (int i = 0; i <= scores.count; i++) {
+        Score score = i < scores.count ? scores.list[i]
+                                       : (Score){"total", NULL, scores.total, scores.most, false};
+        fprintf(stream, "  %-24s %10s of %g\n", score.title,
+                isnan(score.points) ? "not graded" : number_text(score.points), score.most);
+    }
+    for (const Score *score = scores.list; score < scores.list + scores.count; score++) {
+        const Paper *paper = score->paper;
+        if (score->first_of_paper)
+            fprintf(stream, "\n======== %s", printable(explanation(paper)));
+        if (score->first_of_paper && paper->judged)
+            fprintf(stream,
+                    "On the files as they were graded, from the folder of results:\n"
+                    "  check %s --seed %d --sandbox%s --file %s\n",
+                    paper->task->exercise->name, paper->conditions.seed, book->check_options,
+                    shell_word(paper->folder + strlen(book->folder) + 1));
+    }
+    save(&draft, student_folder(book, student), "feedback.txt");
+}
+
+/* Gradescope's format. With a score left open there is no total, and Gradescope assigns none. */
+static void write_json(const Gradebook *book, int student, Scores scores) {
+    Draft draft;
+    FILE *stream = begin(&draft);
+    fputs("{\n", stream);
+    if (!isnan(scores.total))
+        fprintf(stream, "  \"score\": %g,\n", scores.total);
+    fputs("  \"tests\": [", stream);
+    for (const Score *score = scores.list; score < scores.list + scores.count; score++) {
+        fprintf(stream, "%s\n    {\"name\": ", score == scores.list ? "" : ",");
+        put_json(stream, score->title);
+        if (!isnan(score->points))
+            fprintf(stream, ", \"score\": %g", score->points);
+        fprintf(stream,
+                ", \"max_score\": %g, \"output_format\": \"text\", \"output\": ", score->most);
+        put_json(stream, score->first_of_paper ? explanation(score->paper) : "");
+        fputc('}', stream);
+    }
+    fputs("\n  ]\n}\n", stream);
+    save(&draft, student_folder(book, student), "results.json");
+}
+
+static void put_row(FILE *stream, const char *student, Scores scores) {
+    bool titles = !student;
+    put_cell(stream, titles ? "student" : student);
+    fprintf(stream, ",%s,%s", titles ? "total" : number_text(scores.total),
+            titles ? "out_of" : number_text(scores.most));
+    for (int i = 0; i < scores.count; i++)
+        fprintf(stream, ",%s", titles ? scores.list[i].title : number_text(scores.list[i].points));
+
+    const char *notes = "";
+    for (int i = 0; i < scores.count; i++) {
+        const Paper *paper = scores.list[i].paper;
+        const Exercise *exercise = paper->task->exercise;
+        if (scores.list[i].first_of_paper && is_timed(exercise->spec))
+            fprintf(stream, ",%s",
+                    titles ? format_text("%s.speed_up", exercise->name)
+                           : number_text(paper->speed_up < 0 ? NAN : paper->speed_up));
+        if (scores.list[i].first_of_paper && *note_of(paper))
+            notes = format_text("%s%s%s: %s", notes, *notes ? " | " : "", exercise->name,
+                                note_of(paper));
+    }
+    fputc(',', stream);
+    put_cell(stream, titles ? "notes" : notes);
+    fputs("\r\n", stream);
+}
+
+int write_gradebook(const Gradebook *book) {
+    Draft draft;
+    FILE *table = begin(&draft);
+    fputs("\xEF\xBB\xBF", table); /* Without this mark Excel garbles accents. */
+    put_row(table, NULL, scores_of(book, 0));
+    int open = 0;
+    for (int student = 0; student < book->class.count; student++) {
+        Scores scores = scores_of(book, student);
+        put_row(table, book->class.list[student].name, scores);
+        make_folder(student_folder(book, student));
+        write_feedback(book, student, scores);
+        write_json(book, student, scores);
+        open += isnan(scores.total) != 0;
+    }
+    save(&draft, book->folder, "scores.csv");
+    return open;
+}

@@ -1,0 +1,33 @@
+/** @file
+ * A folder of submissions as learning platforms export it: who handed in which files.
+ */
+#ifndef SUBMISSIONS_H
+#define SUBMISSIONS_H
+
+#include "run.h"
+
+typedef struct {
+    const char *name;    /**< Valid UTF-8, and usable as a folder's name. */
+    Sources files;       /**< From folders and archives alike. */
+    const char *trouble; /**< Why an archive could not be read, or NULL. */
+} Student;
+
+typedef struct {
+    Student *list;
+    int count;
+} Class;
+
+/** Reads every student's files, passing over the folder @p results. With @p only_student, all that
+ * is in @p folder is that student's. Archives are unpacked under the @p conditions of an answer. */
+Class read_class(const char *folder, const char *only_student, const char *results,
+                 Catalogue catalogue, const Conditions *conditions);
+
+/** Whether a student's answer was found. */
+typedef enum { HANDED_IN, NOT_HANDED_IN, UNCLEAR } Presence;
+
+/** Picks a student's files for an exercise. Unless they are handed in, @p why says what is wrong.
+ */
+Presence find_answer(const Student *student, const Exercise *exercise, Answer *answer,
+                     const char **why);
+
+#endif

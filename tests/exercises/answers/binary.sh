@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+wrong 'OpenCL call failed' '/clBuildProgram/d'

@@ -1,0 +1,154 @@
+# shellcheck shell=sh disable=SC2154
+# shellcheck source=tests/exercises/words.sh
+. "$SOURCE/tests/exercises/words.sh"
+
+test_every_step_has_a_complete_exercise() {
+    for step in $(seq 19); do
+        grep -qx "step = $step" "$TASKS"/*/exercise.ini || fail "step $step has no exercise"
+    done
+    for task in "$TASKS"/*; do
+        for part in README.md figure.svg solution/README.md; do
+            [ -s "$task/$part" ] || fail "$task has no $part"
+        done
+        [ "$(grep -c '^## ' "$task/hints.md")" -ge 3 ] || fail "$task has too few hints"
+        for page in exercises syllabus; do
+            grep -q "tasks/${task##*/}/" "$SOURCE/docs/$page.md" || fail "$page.md lacks $task"
+        done
+    done
+    [ "$(cat "$SOURCE"/tests/exercises/answers/* | grep -c '^wrong ')" -ge 80 ] || fail "few wrong"
+    [ "$(cat "$SOURCE"/tests/exercises/answers/* | grep -c '^right ')" -ge 24 ] || fail "few right"
+}
+
+test_a_learners_first_day() {
+    exits 0 check --work work
+    says '^next: vector_add$'
+    says '^0 of [0-9]+ passed'
+    exits 1 check vector_add --work work --time-limit 120
+    says 'edit  work/vector_add/vector_add.cl'
+    refuses 'nothing to pack' check --pack --work work
+
+    exits 0 check --hint --work work
+    says 'Hint 1'
+    ! grep 'Hint 2' "$out" || fail "not just the first hint"
+    exits 0 check vector_add --hint --work work
+    says 'Hint 2'
+    exits 0 check vector_add --solution --work work
+    says 'c\[i\] = a\[i\] \+ b\[i\]'
+
+    solved vector_add work/vector_add/vector_add.cl
+    exits 0 check vector_add --work work --time-limit 120
+    exits 0 check --work work
+    says 'vector_add +passed'
+    says '^next: first_host$'
+    echo '/* mine */' >>work/vector_add/vector_add.cl
+    exits 0 check --work work
+    says 'vector_add +started'
+    grep -q mine work/vector_add/vector_add.cl || fail "the learner's file was overwritten"
+
+    exits 0 check --pack --work work
+    exits 0 cmake -E tar tf work/answers.zip
+    says '^vector_add/vector_add.cl$'
+    ! grep first_host "$out" || fail "an untouched starter was packed"
+}
+
+test_watch_moves_on_after_a_pass() {
+    check --watch --work work --time-limit 120 >log &
+    watcher=$!
+    for awaited in 'Waiting for you' '== first_host'; do
+        until grep -q "$awaited" log; do
+            kill -0 "$watcher" || fail "it ended"
+            sleep 0.2
+        done
+        solved vector_add work/vector_add/vector_add.cl
+    done
+    until [ "$(grep -c 'Waiting for you' log)" -ge 2 ]; do sleep 0.2; done
+    kill "$watcher"
+    grep -q '^check: ok' log || fail "no pass was shown"
+}
+
+test_a_failure_shows_its_case() {
+    solved convolution a.cl 's/y >= height/y >= height - (height > 2)/'
+    exits 1 check convolution --file a.cl --seed 7 --time-limit 120
+    says 'likely mistake: tail not written'
+    says 'width=5, height=3'
+    says 'The first is out\[10\] \(x=0, y=2\)'
+    says 'work-item \(0, 2\): local id \(0, 2\) in group \(0, 0\)'
+    says 'out\[10\].* -?[0-9.]+ +not written'
+    says '^    \?{5}$'
+    cp "$out" first
+    exits 1 check convolution --file a.cl --seed 7 --time-limit 120
+    cmp first "$out" || fail "one seed gave two reports"
+    exits 1 check convolution --file a.cl --seed 8 --time-limit 120
+    [ "$(grep 'out\[9\]' first)" != "$(grep 'out\[9\]' "$out")" ] || fail "the seed is not used"
+}
+
+test_files_as_editors_save_them() {
+    solved vector_add crlf.cl 's/$/\r/; 1s/^/\xEF\xBB\xBF/; s/ = /\xC2\xA0= /'
+    solved vector_add plain.cl
+    iconv -f UTF-8 -t UTF-16 plain.cl >wide.cl
+    for file in crlf.cl wide.cl; do
+        exits 0 check vector_add --file "$file" --time-limit 120
+    done
+    solved vector_add 'my answer.cl' '7s/c\[/d[/; s/$/\r/; 1s/^/\xEF\xBB\xBF/; 7s/(i < n)/(i < m)/'
+    exits 1 check vector_add --file 'my answer.cl' --time-limit 120
+    says 'my answer.cl:7:'
+    solved first_host first_host.c '7s/^/nonsense /; s/$/\r/'
+    exits 1 check --file ./first_host.c --time-limit 120
+    says '\./first_host.c:7:'
+    printf '{\\rtf1 __kernel}' >rich.cl
+    refuses 'rich.cl: is not plain text' check vector_add --file rich.cl
+}
+
+test_bad_usage() {
+    refuses 'There is no exercise "sum"' check sum
+    complains ' reduction'
+    refuses 'nothing.cl: no such file' check vector_add --file nothing.cl
+    solved vector_add mine.cl
+    refuses 'Say which' check --file mine.cl
+    refuses 'has no hostFE.c' check host_fe --file mine.cl
+    refuses 'No device matches "99"' check vector_add --file mine.cl --device 99
+    refuses 'no exercise here' check --exercises .
+    mkdir none
+    exits 77 env OCL_ICD_VENDORS=none check vector_add --file mine.cl
+    complains 00_platforms
+}
+
+test_an_endless_loop_is_stopped() {
+    solved vector_add loop.cl 's/if (i < n)/while (i < n \&\& *(volatile __global float *)a != 9)/'
+    exits 1 check vector_add --file loop.cl --time-limit 3
+    says 'likely mistake: endless loop'
+}
+
+test_without_oclgrind() {
+    hide_program oclgrind
+    exits 0 check reduction --file "$TASKS/reduction/solution" --time-limit 120
+    says 'not checked: races, divergent barriers and reads out of bounds'
+    exits 77 check tiled_blur --file "$TASKS/tiled_blur/starter" --time-limit 120
+    says 'needs Oclgrind'
+    solved vector_add unguarded.cl '/if (i < n)/d'
+    exits 1 check vector_add --file unguarded.cl --time-limit 120
+    says 'likely mistake: no bounds guard'
+    says 'c\[1\] was written, but its last element is c\[0\]'
+}
+
+test_small_devices() {
+    for limit in 1 12; do
+        for name in group_max tiled_product first_host; do
+            exits 0 env POCL_MAX_WORK_GROUP_SIZE=$limit check $name --file "$TASKS/$name/solution" \
+                --time-limit 120
+        done
+    done
+}
+
+test_a_private_exercise() {
+    private_exercise 'my own'
+    exits 0 check --exercises 'my own' --work work
+    says '^  01  negate +Negate a vector'
+    exits 1 check negate --exercises 'my own' --work work --time-limit 120
+    exits 0 check negate --exercises 'my own/negate' --file 'my own/negate/solution' --time-limit 120
+    sed 's/-in/in/' 'my own/negate/solution/negate.cl' >copy.cl
+    exits 1 check negate --exercises 'my own' --file copy.cl --time-limit 120
+    says 'likely mistake: sign kept'
+    echo 'stpe = 2' >>'my own/negate/exercise.ini'
+    refuses 'exercise.ini:3: stpe is none of' check --exercises 'my own' --work work
+}

@@ -1,0 +1,172 @@
+# shellcheck shell=sh disable=SC2154
+# shellcheck source=tests/exercises/words.sh
+. "$SOURCE/tests/exercises/words.sh"
+
+# A runtime from conda-forge lies three folders above its .icd files.
+runtime=/usr
+[ -z "${OCL_ICD_VENDORS:-}" ] || runtime=$OCL_ICD_VENDORS/../../..
+
+needs_bubblewrap() {
+    bwrap --unshare-all --ro-bind / / --size 4096 --tmpfs /tmp true || skip "no working bubblewrap"
+}
+
+# grades STATUS ARGUMENT...: grades the folder `class`.
+grades() {
+    needs_bubblewrap
+    wanted=$1
+    shift
+    exits "$wanted" grade class --share "$runtime" --time-limit 120 "$@"
+    cat results/scores.csv
+}
+
+row() {
+    grep -Eq -e "^$1" results/scores.csv || fail "no row matches: $1"
+}
+
+test_exports_of_platforms() {
+    echo 'vector_add = 2,5' >points.ini
+    solved vector_add 'class/Zoë Ünal_101_assignsubmission_file_/a/b/Vector_Add.cl' 's/$/\r/'
+    solved vector_add 'class/canvas_LATE_102_555_vector_add-1.cl'
+    solved vector_add 'class/Lab 1_board_attempt_2026-01-02-03-04-05_vector_add.cl.txt' 's/i < n/1/'
+    solved vector_add 'class/=1+1/__MACOSX/vector_add.cl'
+    solved vector_add "class/$(printf 'Latin \351 "q"')/other.cl"
+    solved vector_add 'class/two/a/vector_add.cl'
+    solved vector_add 'class/two/b/vector_add.cl' 's/i < n/1/'
+    solved vector_add 'class/checkout/exercises/tasks/vector_add/solution/vector_add.cl'
+    mkdir class/link
+    ln -s "$TASKS/vector_add/solution/vector_add.cl" class/link/
+    echo 'not an archive' >class/broken.zip
+    touch class/index.html
+
+    grades 1 --points points.ini
+    complains 'passed over: index.html'
+    row '"Zoë Ünal_101",2.5,2.5,2.5,'
+    row '"canvas_LATE_102",2.5,'
+    row '"board",0,2.5,0,"vector_add: no bounds guard"'
+    row "\"'=1\\+1\",0,.*no vector_add.cl was handed in"
+    row '"Latin é ""q""",0,'
+    row '"checkout",0,'
+    row '"link",0,'
+    row '"two",,2.5,,"vector_add: a/vector_add.cl and b/vector_add.cl differ'
+    row '"broken",,2.5,,.*cannot be unpacked'
+    for file in results/students/*/results.json; do
+        printf 'file(READ [[%s]] text)\nstring(JSON name GET "$''{text}" tests 0 name)\n' "$file" >json.cmake
+        cmake -P json.cmake || fail "$file is no JSON"
+    done
+    grep -q '^  "score": 2.5,' results/students/canvas*/results.json || fail "no total"
+    ! grep '"score"' results/students/two/results.json || fail "an open score was given"
+
+    # The feedback's command gives the stored report again.
+    command=$(grep '^  check ' results/students/board/feedback.txt)
+    exits 1 sh -c "cd results && $command --time-limit 120"
+    grep -F -e "$(grep 'out\|c\[1\]\|likely' results/students/board/vector_add/report.txt | head -n 1)" "$out"
+    [ "$(grep -ho -e '--seed [0-9]*' results/students/*/feedback.txt | sort -u | wc -l)" = 3 ] ||
+        fail "the three students who were judged do not have three seeds"
+}
+
+test_only_what_changed_is_judged_again() {
+    solved vector_add class/a/vector_add.cl
+    solved vector_add class/b/vector_add.cl 's/i < n/1/'
+    grades 0
+    says '^answers to judge: 2'
+    printf '\357\273\277# Lab 1\r\n\r\nVector_Add=4  # now worth less\r\n' >points.ini
+    solved vector_add class/b/vector_add.cl
+    grades 0 --points points.ini
+    says '^answers to judge: 1'
+    row '"a",4,4,4,'
+    row '"b",4,4,4,'
+
+    sed -i 's/^format = 1/format = 2/' results/students/a/vector_add/verdict.ini
+    refuses 'is not of format 1' grade class --share "$runtime"
+}
+
+test_kill_and_resume_with_oclgrind() {
+    needs_bubblewrap
+    exits 0 sh "$SOURCE/tests/exercises/bench_grading.sh" 7 --share "$runtime" --time-limit 120
+    for reason in crash 'too much memory' 'flood of output' 'too many processes'; do
+        says "first_host: $reason"
+    done
+}
+
+test_the_sandbox_hides_what_it_should() {
+    solved vector_add class/other/vector_add.cl
+    export SECRET_OF_THE_INSTRUCTOR=1
+    sights="if (!access(\"$TASKS/first_host/solution/first_host.c\", 0)) puts(\"saw a solution\");
+        if (!access(\"$PWD/class/other/vector_add.cl\", 0)) puts(\"saw a student\");
+        if (!access(\"$PWD/results/.lock\", 0)) puts(\"saw the scores\");
+        if (getenv(\"SECRET_OF_THE_INSTRUCTOR\")) puts(\"saw a variable\");
+        char net[64] = {0}; readlink(\"/proc/self/ns/net\", net, 63);
+        if (!strcmp(net, \"$(readlink /proc/self/ns/net)\")) puts(\"saw the network\");"
+    solved first_host class/curious/first_host.c '1s/^/void look(void);\n/; s/size_t global = n;/& if (n == 1) look();/'
+    printf '#include <stdio.h>\n#include <string.h>\n#include <unistd.h>\nvoid look(void) { %s }\n' \
+        "$sights" >>class/curious/first_host.c
+    mkdir class/includer
+    echo "#include \"$TASKS/first_host/solution/first_host.c\"" >class/includer/first_host.c
+    echo 'first_host = 1' >points.ini
+
+    # Sharing the whole course shows that what must be hidden is hidden even then.
+    grades 0 --points points.ini --share "$runtime:$SOURCE:$PWD"
+    row '"curious",1,'
+    row '"includer",0,.*does not compile'
+    ! grep ' saw ' results/students/curious/feedback.txt || fail "the sandbox leaks"
+
+    rm -r results
+    grades 0 --points points.ini --trust
+    row '"includer",1,'
+    [ "$(grep -c ' saw ' results/students/curious/feedback.txt)" = 5 ] || fail "the test is blind"
+}
+
+test_it_refuses_without_bubblewrap() {
+    solved vector_add class/vector_add.cl
+    hide_program bwrap
+    exits 77 grade class --student Someone
+    complains 'give --trust'
+    [ ! -e results ] || fail "something was written"
+    exits 0 grade class --student Someone --trust --time-limit 120
+    row '"Someone",10,10,10,'
+    refuses 'whose is this' grade class --trust
+}
+
+test_what_cannot_run_is_not_zero() {
+    solved tiled_blur class/a/tiled_blur.cl
+    solved vector_add class/a/vector_add.cl
+    hide_program oclgrind
+    exits 1 grade class --trust --time-limit 120
+    row '"a",,20,10,,"vector_add: not checked: .*tiled_blur: its own solution does not pass'
+    grep -q 'tiled_blur  *not graded' results/students/a/feedback.txt || fail "no word of it"
+}
+
+test_parts_and_speed_with_oclgrind() {
+    mkdir class
+    cp -R "$TASKS/host_fe/solution" class/a
+    mv class/a/hostFE.c class/a/host_fe.c
+    sed -i 's/local\[2\] = {64, 1}/local[2] = {25, 1}/; s/size_t global.*/size_t global[2] = {imageWidth, imageHeight};/' class/a/host_fe.c
+    printf 'host_fe.lab_sizes = 8\nhost_fe.odd_sizes = 2\n' >points.ini
+    grades 0 --points points.ini
+    says '^to time, one by one: 1'
+    row '.*"student",total,out_of,host_fe.lab_sizes,host_fe.odd_sizes,host_fe.speed_up,"notes"'
+    row '"a",8,10,8,0,[0-9.]+,'
+    printf 'host_fe.speed = 3\nhost_fe.speed_target = 4\n' >>points.ini
+    sed -i 's/^speed_up = .*/speed_up = 2/' results/students/a/host_fe/verdict.ini
+    grades 0 --points points.ini
+    row '"a",9.5,13,8,0,1.5,2,'
+}
+
+test_bad_points() {
+    mkdir class
+    while IFS='|' read -r text message; do
+        printf '%b\n' "$text" >points.ini
+        refuses "$message" grade class --points points.ini
+    done <<'END'
+vector_ad = 1|points.ini:1: there is no exercise "vector_ad"
+\nvector_add = ten|points.ini:2: "ten" is no number
+vector_add = nan|is no number
+vector_add = 1,000|is no number
+vector_add 10|expected a line such as
+race = 1\nrace = 2|points.ini:2: race is set twice
+race.speed = 1|race has no part "speed"
+host_fe = 1\nhost_fe.odd_sizes = 2|not to both
+host_fe.speed = 1|speed_target
+# nothing|names no exercise
+END
+}

@@ -1,0 +1,54 @@
+#!/bin/sh
+# make_class.sh COUNT FOLDER: generates submissions to convolution and first_host, in the layouts of
+# several platforms. FOLDER.expected gets each student's name and the total that is due.
+set -eu
+tasks=$(cd "$(dirname "$0")/../../exercises/tasks" && pwd)
+mkdir -p "$2"
+: >"$2.expected"
+
+# Sets the edits to the two solutions, and the total, for the student of this number.
+choose() {
+    kernel='' host='' total=10
+    fault='s/size_t global = n;/& FAULT/'
+    case $(($1 % 20)) in
+    1) kernel='s/x >= width || y >= height/false/' ;;
+    2) host=$(echo "$fault" | sed 's/FAULT/*(volatile int *)8 = 0;/') ;;
+    3) kernel='s/$/\r/; 1s/^/\xEF\xBB\xBF/' host=$kernel total=20 ;;
+    4) host=$(echo "$fault" | sed 's/FAULT/for (;;) for (volatile char *p = malloc(1 << 26), *q = p; q < p + (1 << 26); q += 4096) *q = 1;/') ;;
+    5) kernel=d host='/clReleaseKernel/d' total=0 ;;
+    6) host=$(echo "$fault" | sed 's/FAULT/for (;;) puts("again");/') ;;
+    7) host=$(echo "$fault" | sed 's/FAULT/for (int i = 0; i < 40; i++) if (!fork()) pause(); pause();/') ;;
+    8) kernel='s/i++/i += 0/' ;;
+    9) host=missing ;;
+    15) kernel='s/j \* filter_width + i/i * filter_width + j/' ;;
+    *) total=20 ;;
+    esac
+}
+
+write_files() {
+    mkdir -p "$(dirname "$1.")"
+    sed "$kernel" "$tasks/convolution/solution/convolution.cl" >"${1}convolution.cl"
+    [ "$host" = missing ] ||
+        sed "$host" "$tasks/first_host/solution/first_host.c" >"${1}first_host.c"
+}
+
+for number in $(seq "$1"); do
+    choose "$number"
+    case $((number % 3)) in
+    0)
+        name="Étudiant Nº ${number}_$((7000 + number))"
+        write_files "$2/${name}_assignsubmission_file_/lab 2/src/"
+        ;;
+    1)
+        name="student${number}_$((7000 + number))"
+        write_files "$2/${name}_$((90000 + number))_"
+        ;;
+    2)
+        name="学生 $number"
+        write_files "$2/.packing/work/"
+        (cd "$2/.packing" && cmake -E tar cf "../$name.zip" --format=zip work)
+        rm -r "$2/.packing"
+        ;;
+    esac
+    echo "\"$name\",$total" >>"$2.expected"
+done

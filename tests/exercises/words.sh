@@ -1,0 +1,31 @@
+# shellcheck shell=sh
+# What the tests of check, grade and handout share.
+
+PATH=$BUILD/exercises:$PATH
+TASKS=$SOURCE/exercises/tasks
+export TASKS
+
+# solved NAME FILE [SED-SCRIPT]: writes an exercise's solution, perhaps edited, to FILE.
+solved() {
+    mkdir -p "$(dirname "$2")"
+    sed "${3:-}" "$TASKS/$1/solution/$1".c* >"$2"
+}
+
+# private_exercise FOLDER: makes FOLDER/negate as docs/writing_exercises.md says, from its listings.
+private_exercise() {
+    mkdir -p "$1/negate/starter" "$1/negate/solution"
+    awk -v folder="$1/negate/" '
+        /^`[a-z_.\/]+`:$/ { file = folder substr($0, 2, length($0) - 3) }
+        /^```/ { if (inside) file = ""; inside = !inside; next }
+        inside && file { print >file }' "$SOURCE/docs/writing_exercises.md"
+    sed '/out\[i\]/s/out.*/;/' "$1/negate/solution/negate.cl" >"$1/negate/starter/negate.cl"
+    echo '# Negate' >"$1/negate/README.md"
+}
+
+# hide_program NAME: later commands find a program of this name that does not work.
+hide_program() {
+    mkdir -p hidden
+    printf '#!/bin/sh\nexit 127\n' >"hidden/$1"
+    chmod +x "hidden/$1"
+    PATH=$PWD/hidden:$PATH
+}
