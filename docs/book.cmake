@@ -24,6 +24,7 @@ set(book_python "${CMAKE_COMMAND}" -E env "BOOK_SITE=${PROJECT_BINARY_DIR}/docs/
   "${OCL_STEPS_BOOK_PYTHON}")
 add_custom_target(docs-refresh VERBATIM USES_TERMINAL ${book_build}
   COMMAND ${book_python} "${book_tools}/diagrams.py"
+  COMMAND ${book_python} "${book_tools}/exercise_figures.py"
   COMMAND sh "${book_tools}/pictures.sh"
   COMMAND ${book_python} "${book_tools}/excerpts.py" --refresh)
 add_custom_target(docs-check VERBATIM USES_TERMINAL ${book_build}

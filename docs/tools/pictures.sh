@@ -7,6 +7,7 @@ PATH=$root/build/steps:$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
+exec >/dev/null # The steps' reports are of no use here.
 
 # figure NAME IMAGEMAGICK-ARGUMENT...
 figure() {
