@@ -1,5 +1,5 @@
 /** @file
- * The verdict on an answer: which runs it gets, and what they add up to.
+ * The verdict on an answer: what the hearings of its parts add up to.
  *
  * A process judges one answer and ends, so the checker's code releases only its largest blocks.
  */

@@ -107,7 +107,8 @@ typedef struct {
     /** For a host answer: work-item i of each given kernel touches only element i of its buffers,
      * and writes only the last of them. That tells the checker exactly which commands conflict. */
     bool elementwise;
-    bool out_of_order; /**< Whether the driver needs a device with out-of-order queues. */
+    bool needs_oclgrind; /**< Whether a pass would mean nothing without it. */
+    bool out_of_order;   /**< Whether the driver needs a device with out-of-order queues. */
     /** A line about a right answer's last output, to print with the pass, or NULL. */
     const char *(*tell)(const Case *c, const float *output);
     /** For a host answer whose results are right: a further demand on its calls, or NULL. */

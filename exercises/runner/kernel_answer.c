@@ -4,7 +4,7 @@
 #include "errors.h"
 #include "work_group.h"
 
-/* The kernel gets `memory`, which lies in the middle of `guarded`. */
+/* The kernel gets `memory`, which starts after the first guard zone of `guarded`. */
 typedef struct {
     cl_mem guarded, memory;
     size_t first, count; /* The words of the trial that `guarded` holds. */
@@ -22,18 +22,22 @@ static Buffer make_image(cl_context context, const Argument *argument, uint32_t 
     return (Buffer){.memory = image};
 }
 
-static Buffer make_buffer(cl_context context, const Argument *argument, uint32_t *words,
+static Buffer make_buffer(const Setting *setting, const Argument *argument, uint32_t *words,
                           size_t margin) {
     cl_int status;
     Buffer buffer = {.first = GUARD_WORDS - margin, .count = element_count(argument) + 2 * margin};
-    buffer.guarded = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, buffer.count * sizeof *words,
-                                    words + buffer.first, &status);
+    size_t bytes = buffer.count * sizeof *words, before = margin * sizeof *words;
+    buffer.guarded = clCreateBuffer(setting->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
     CHECK_STATUS(status, "clCreateBuffer");
-    cl_buffer_region middle = {margin * sizeof *words, element_count(argument) * sizeof *words};
+    CHECK(clEnqueueWriteBuffer(setting->queue, buffer.guarded, CL_TRUE, 0, bytes,
+                               words + buffer.first, 0, NULL, NULL));
+
+    /* It takes in the guard zone behind, since NVIDIA may bring back no more than a sub-buffer. */
+    cl_buffer_region rest = {before, bytes - before};
     buffer.memory = buffer.guarded;
     if (margin)
         buffer.memory =
-            clCreateSubBuffer(buffer.guarded, 0, CL_BUFFER_CREATE_TYPE_REGION, &middle, &status);
+            clCreateSubBuffer(buffer.guarded, 0, CL_BUFFER_CREATE_TYPE_REGION, &rest, &status);
     CHECK_STATUS(status, "clCreateSubBuffer");
     return buffer;
 }
@@ -99,7 +103,7 @@ CaseEnd run_kernels(const Job *job, const Setting *setting, Trial *trial) {
         if (c->arguments[i].kind == IMAGE)
             buffers[i] = make_image(setting->context, &c->arguments[i], trial->words[i]);
         else if (has_elements(&c->arguments[i]))
-            buffers[i] = make_buffer(setting->context, &c->arguments[i], trial->words[i],
+            buffers[i] = make_buffer(setting, &c->arguments[i], trial->words[i],
                                      job->simulated ? 0 : GUARD_WORDS);
 
     CaseEnd end = {0};

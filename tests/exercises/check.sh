@@ -125,6 +125,7 @@ test_without_oclgrind() {
     says 'not checked: races, divergent barriers and reads out of bounds'
     exits 77 check tiled_blur --file "$TASKS/tiled_blur/starter" --time-limit 120
     says 'needs Oclgrind'
+    exits 77 check race --file "$TASKS/race/solution" --time-limit 120
     solved vector_add unguarded.cl '/if (i < n)/d'
     exits 1 check vector_add --file unguarded.cl --time-limit 120
     says 'likely mistake: no bounds guard'

@@ -38,8 +38,8 @@ static void describe(Case *c) {
     if (!model.weights[CONV1])
         model = load_model(NULL);
     const char *remark;
-    prepare_digits(load_image(course_path(format_text("data/digits/%d.bmp", c->turn))), digits,
-                   &remark);
+    prepare_digits(load_image(course_path(format_text("data/digits/%d.bmp", c->turn))), NULL,
+                   digits, &remark);
 
     const float *features = digits[0];
     for (int l = 0; l < LAYERS; l++)

@@ -23,4 +23,4 @@ static void describe(Case *c) {
     }
 }
 
-const Spec SPEC = {.sizes = ROW_SIZES, .describe = describe};
+const Spec SPEC = {.sizes = ROW_SIZES, .describe = describe, .needs_oclgrind = true};
