@@ -12,6 +12,14 @@ static char *trim(char *text) {
     return text;
 }
 
+static char *unquote(char *text) {
+    size_t length = strlen(text);
+    if (length < 2 || text[0] != '"' || text[length - 1] != '"')
+        return text;
+    text[length - 1] = 0;
+    return text + 1;
+}
+
 Entry *load_settings(const char *path) {
     Problem problem;
     char *rest = read_source(path, &problem);
@@ -30,7 +38,7 @@ Entry *load_settings(const char *path) {
             fail(STATUS_USAGE, "%s:%d: expected a line such as `name = value`", path, line);
         if (setting(entries, key, NULL))
             fail(STATUS_USAGE, "%s:%d: %s is set twice", path, line, key);
-        entries[count++] = (Entry){key, trim(text), line};
+        entries[count++] = (Entry){key, unquote(trim(text)), line};
     }
     return entries;
 }

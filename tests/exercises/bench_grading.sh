@@ -22,7 +22,7 @@ echo "unbroken run: $(($(date +%s) - start)) s on $(nproc) cores"
 start=$(date +%s)
 "$grade" "$work/class" --out "$work/resumed" "$@" >/dev/null &
 grader=$!
-while [ "$(verdicts)" -lt "$count" ]; do
+while [ "$(verdicts)" -le $((count / 2)) ]; do
     kill -0 "$grader"
     sleep 0.2
 done

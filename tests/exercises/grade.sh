@@ -69,7 +69,7 @@ test_only_what_changed_is_judged_again() {
     solved vector_add class/b/vector_add.cl 's/i < n/1/'
     grades 0
     says '^answers to judge: 2'
-    printf '\357\273\277# Lab 1\r\n\r\nVector_Add=4  # now worth less\r\n' >points.ini
+    printf '\357\273\277# Lab 1\r\n\r\nVector_Add="4"  # now worth less\r\n' >points.ini
     solved vector_add class/b/vector_add.cl
     grades 0 --points points.ini
     says '^answers to judge: 1'

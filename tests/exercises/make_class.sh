@@ -6,29 +6,30 @@ tasks=$(cd "$(dirname "$0")/../../exercises/tasks" && pwd)
 mkdir -p "$2"
 : >"$2.expected"
 
-# Sets the edits to the two solutions, and the total, for the student of this number.
+# Sets the edits to the two solutions ("none": not handed in) and the total, by a student's number.
 choose() {
-    kernel='' host='' total=10
-    fault='s/size_t global = n;/& FAULT/'
+    kernel=none host=none total=0
+    before_launch='s/size_t global = n;/& '
     case $(($1 % 20)) in
     1) kernel='s/x >= width || y >= height/false/' ;;
-    2) host=$(echo "$fault" | sed 's/FAULT/*(volatile int *)8 = 0;/') ;;
+    2) host="$before_launch*(volatile int *)8 = 0;/" ;;
     3) kernel='s/$/\r/; 1s/^/\xEF\xBB\xBF/' host=$kernel total=20 ;;
-    4) host=$(echo "$fault" | sed 's/FAULT/for (;;) for (volatile char *p = malloc(1 << 26), *q = p; q < p + (1 << 26); q += 4096) *q = 1;/') ;;
-    5) kernel=d host='/clReleaseKernel/d' total=0 ;;
-    6) host=$(echo "$fault" | sed 's/FAULT/for (;;) puts("again");/') ;;
-    7) host=$(echo "$fault" | sed 's/FAULT/for (int i = 0; i < 40; i++) if (!fork()) pause(); pause();/') ;;
-    8) kernel='s/i++/i += 0/' ;;
-    9) host=missing ;;
+    4) host="${before_launch}for (;;) for (volatile char *p = malloc(1 << 26), *q = p; q < p + (1 << 26); q += 4096) *q = 1;/" ;;
+    5) kernel=d host='/clReleaseKernel/d' ;;
+    6) host="${before_launch}for (;;) puts(\"again\");/" ;;
+    7) host="${before_launch}for (int i = 0; i < 40; i++) if (!fork()) pause(); pause();/" ;;
+    8) host="${before_launch}for (volatile int i = 0; i < n;);/" ;;
     15) kernel='s/j \* filter_width + i/i * filter_width + j/' ;;
-    *) total=20 ;;
+    10 | 12 | 14) host='' total=10 ;;
+    *) kernel='' total=10 ;;
     esac
 }
 
 write_files() {
     mkdir -p "$(dirname "$1.")"
-    sed "$kernel" "$tasks/convolution/solution/convolution.cl" >"${1}convolution.cl"
-    [ "$host" = missing ] ||
+    [ "$kernel" = none ] ||
+        sed "$kernel" "$tasks/convolution/solution/convolution.cl" >"${1}convolution.cl"
+    [ "$host" = none ] ||
         sed "$host" "$tasks/first_host/solution/first_host.c" >"${1}first_host.c"
 }
 
