@@ -154,13 +154,29 @@ _Noreturn static void watch(Request *request, Catalogue catalogue, Exercise *nam
     exit(STATUS_OK);
 }
 
+/* Whether a text names the first kernel of an exercise's starter, as in "void reduce_sum(". */
+static bool has_kernel_of(const Exercise *exercise, const char *text) {
+    Problem problem;
+    const char *starter = read_source(
+        exercise_path(exercise, format_text("starter/%s", exercise->files[0])), &problem);
+    const char *start = starter ? strstr(starter, "kernel void ") : NULL;
+    if (!start || !text)
+        return false;
+    start += strlen("kernel ");
+    return strstr(text, format_text("%.*s(", (int)strcspn(start, "("), start)) != NULL;
+}
+
 static Exercise *exercise_of_file(Catalogue catalogue, const char *path) {
     for (Exercise *exercise = catalogue.list; exercise < catalogue.list + catalogue.count;
          exercise++)
         if (is_named(format_text("%s|%s", exercise->name, exercise->files[0]), base_name(path)))
             return exercise;
-    fail(STATUS_USAGE, "%s: its name is no exercise's. Say which: check NAME --file %s", path,
-         path);
+    Problem problem;
+    const char *text = read_source(path, &problem);
+    for (int i = 0; i < catalogue.count; i++)
+        if (has_kernel_of(&catalogue.list[i], text))
+            return &catalogue.list[i];
+    fail(STATUS_USAGE, "%s: which exercise is it for? Run check NAME --file %s", path, path);
 }
 
 static Arguments read_request(int argc, char **argv, Request *request) {

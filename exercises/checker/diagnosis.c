@@ -2,8 +2,6 @@
 
 #include "numbers.h"
 
-#include <string.h>
-
 /* An imitation of a larger case costs time and tells nothing new. */
 enum { MAX_IMITATED = 5000, MAX_IMITATED_IF_FIRST = 300000 };
 
@@ -47,11 +45,14 @@ static Finding refused(const Run *run) {
     return (Finding){run->refusal, run, NULL, NULL};
 }
 
-/* Such a variable is often 0 by luck, so only the compiler can be relied on to notice. */
+/* On a device such a variable is often 0 by luck. */
 static Finding uninitialised(const Run *run) {
-    const char *warning = strstr(run->build_log, "is uninitialized when used here");
-    return found(run, NULL, warning ? "variable not initialised" : NULL,
-                 format_text("A variable starts with any value, not with 0.\n%s", run->build_log));
+    FOR_EACH_OUTCOME(run) {
+        if (run->oclgrind && outcome->faults.from_unset)
+            return found(run, outcome, "variable not initialised",
+                         "A variable or a private array starts with any value, not with 0.");
+    }
+    return (Finding){0};
 }
 
 static Finding nothing_written(const Run *run) {

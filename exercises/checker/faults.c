@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* The NaN that a float variable starts as in a run on Oclgrind. */
+#define UNSET 0xFFFFFFFF
+
 double value_of(const Argument *argument, uint32_t word) {
     float value;
     memcpy(&value, &word, sizeof value);
@@ -38,6 +41,7 @@ static void compare_output(const Argument *output, const uint32_t *words, Faults
         faults->unwritten += mark == UNWRITTEN_ELEMENT;
         faults->nans += mark == NAN_ELEMENT;
         faults->from_poison += words[i] == USED_POISON;
+        faults->from_unset += !output->whole && words[i] == UNSET;
         faults->from_guard += (words[i] & 0x7FFFFF00) == GUARD;
         double difference = fabs(value_of(output, words[i]) - output->values[i]);
         faults->largest = isnan(difference) ? INFINITY : fmax(faults->largest, difference);

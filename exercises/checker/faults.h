@@ -23,6 +23,7 @@ typedef struct {
     size_t unwritten, nans;
     size_t from_poison; /**< Elements computed from what the output held before. */
     size_t from_guard;  /**< Elements computed from a guard zone. */
+    size_t from_unset;  /**< Elements computed from a variable that was never set. */
     double largest;     /**< The largest difference; infinite if one is no number. */
 
     const Argument *overrun; /**< A buffer whose guard zone was written... */

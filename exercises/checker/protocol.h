@@ -17,15 +17,14 @@
 enum { RESULTS_DESCRIPTOR = 3 };
 
 typedef enum {
-    RECORD_JOB,       /**< A Job. It comes first. */
-    RECORD_FILE,      /**< A name, a zero byte and the file's bytes. In both directions. */
-    RECORD_CASE,      /**< A Case; a RECORD_WORDS for each of its inputs follows. */
-    RECORD_WORDS,     /**< A buffer. Coming back it has its guard zones, and outputs come too. */
-    RECORD_READY,     /**< DeviceFacts: the device is open. */
-    RECORD_BUILD_LOG, /**< The warnings of a kernel that built. */
-    RECORD_REFUSED,   /**< A mistake's name, a zero byte and its explanation. The runner ends. */
-    RECORD_CALL,      /**< A Call. */
-    RECORD_DONE,      /**< A CaseEnd. */
+    RECORD_JOB,     /**< A Job. It comes first. */
+    RECORD_FILE,    /**< A name, a zero byte and the file's bytes. In both directions. */
+    RECORD_CASE,    /**< A Case; a RECORD_WORDS for each of its inputs follows. */
+    RECORD_WORDS,   /**< A buffer. Coming back it has its guard zones, and outputs come too. */
+    RECORD_READY,   /**< DeviceFacts: the device is open. */
+    RECORD_REFUSED, /**< A mistake's name, a zero byte and its explanation. The runner ends. */
+    RECORD_CALL,    /**< A Call. */
+    RECORD_DONE,    /**< A CaseEnd. */
 } RecordKind;
 
 typedef enum {

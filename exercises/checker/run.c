@@ -208,9 +208,6 @@ static bool take_result(Run *run, Record record) {
     Outcome *outcome = &run->outcomes[run->finished];
     Bytes text;
     switch (record.kind) {
-    case RECORD_BUILD_LOG:
-        run->build_log = format_text("%.*s", (int)record.payload.size, (char *)record.payload.data);
-        return true;
     case RECORD_REFUSED:
         run->refusal.name = split_named(record, &text);
         run->refusal.advice = (char *)text.data;
@@ -227,7 +224,7 @@ void start_run(Run *run) {
     Bytes stream = run->child.results;
     DeviceFacts facts;
     run->ready = take_facts(&stream, &facts);
-    run->build_log = "";
+
     for (Record record; run->ready && run->finished < run->count && take_record(&stream, &record);)
         if (!take_result(run, record))
             break;

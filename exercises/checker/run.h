@@ -44,7 +44,6 @@ typedef struct {
     Child child;
     bool ready;      /**< Whether the device opened. If not, nothing is the answer's fault. */
     Mistake refusal; /**< Why the answer could not be run, if it has a name. */
-    const char *build_log;
 } Run;
 
 /** Opens the device once, for its facts. Returns NULL, or why it cannot be used. A `--device` that

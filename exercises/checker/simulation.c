@@ -7,7 +7,8 @@ enum { MAX_SIMULATED = 2000 };
 
 /* Unoptimised, since an optimiser may move a faulty read behind its guard, and uses instructions
  * that Oclgrind lacks. */
-#define AS_WRITTEN ",--build-options,-cl-opt-disable -Wuninitialized"
+#define AS_WRITTEN ",--build-options,-cl-opt-disable"
+#define NAN_IF_UNSET " -ftrivial-auto-var-init=pattern"
 #define FIND_FAULTS "--data-races,--max-errors,200"
 
 static bool on_oclgrind(Size size) {
@@ -32,16 +33,18 @@ static void keep_only_reports(Run *run) {
     run->finished = run->count;
     run->refusal = (Mistake){0};
     for (int i = 0; i < run->count; i++)
-        run->outcomes[i] = (Outcome){.c = run->outcomes[i].c, .reports = run->outcomes[i].reports};
+        if (!run->outcomes[i].faults.from_unset)
+            run->outcomes[i] =
+                (Outcome){.c = run->outcomes[i].c, .reports = run->outcomes[i].reports};
 }
 
 Run *simulate(Hearing *hearing, const Run *device) {
     bool corners = plan_run(hearing, at_corners, "")->count > 0;
     Run *run = NULL;
     for (int try = 0; try < 2 && (!run || (run->ready && cannot_simulate(run))); try++) {
-        run = plan_run(
-            hearing, corners ? at_corners : on_oclgrind,
-            format_text(FIND_FAULTS "%s%s", corners ? ",--quick" : "", try ? "" : AS_WRITTEN));
+        run = plan_run(hearing, corners ? at_corners : on_oclgrind,
+                       format_text(FIND_FAULTS "%s%s", corners ? ",--quick" : "",
+                                   try ? "" : AS_WRITTEN NAN_IF_UNSET));
         if (device->child.ending == TIMED_OUT)
             run->conditions.seconds = max_int(1, run->conditions.seconds / 3);
         if (run->count)

@@ -68,6 +68,9 @@ static void build_kernels(const Job *job, Setting *setting) {
     status = clBuildProgram(setting->program, 1, &setting->device,
                             job->unoptimised ? "-cl-opt-disable" : NULL, NULL, NULL);
 
+    if (status == CL_SUCCESS)
+        return;
+
     size_t size = 0;
     clGetProgramBuildInfo(setting->program, setting->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *raw = allocate(size + 1, 1), *log;
@@ -75,9 +78,7 @@ static void build_kernels(const Job *job, Setting *setting) {
     FILE *stream = open_memstream(&log, &size);
     print_build_log(stream, raw, job->kernel_file);
     fclose(stream);
-    if (status != CL_SUCCESS)
-        refuse("does not compile", "%s", log);
-    put_record(results, RECORD_BUILD_LOG, log, size);
+    refuse("does not compile", "%s", log);
 }
 
 static Setting open_setting(const Job *job) {

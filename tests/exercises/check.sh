@@ -104,7 +104,9 @@ test_bad_usage() {
     complains ' reduction'
     refuses 'nothing.cl: no such file' check vector_add --file nothing.cl
     solved vector_add mine.cl
-    refuses 'Say which' check --file mine.cl
+    refuses 'which exercise is it for' check --file nothing.cl
+    exits 0 check --file mine.cl --time-limit 120
+    says '^vector_add: passed'
     refuses 'has no hostFE.c' check host_fe --file mine.cl
     refuses 'No device matches "99"' check vector_add --file mine.cl --device 99
     refuses 'no exercise here' check --exercises .

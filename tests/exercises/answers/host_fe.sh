@@ -5,6 +5,7 @@ says '^host_fe, lab_sizes: passed'
 says '^host_fe, odd_sizes: FAILED'
 says '^speed-up: [0-9.]+x over serial C'
 wrong 'result not read back' '/void .mapped/,/clEnqueueUnmap/d'
+wrong 'variable not initialised' 's/sum = 0.0f/sum/'
 wrong 'data kept from an earlier call' 's/    size_t bytes = .*/& static float kept[81]; static int width; if (width != filterWidth) __builtin_memcpy(kept, filter, 4 * filterWidth * filterWidth); width = filterWidth; filter = kept;/'
 # The kernel only copies the input; C does the work on what comes back.
 wrong 'computed on the host' 's/= sum;/= in[y * width + x];/
