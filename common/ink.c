@@ -98,22 +98,45 @@ static Ink settle(const Choice *choice) {
     return ink;
 }
 
+/* A view for far wider pens than the one used takes shadows for ink, and one for narrower pens
+ * leaves holes. So look once more, for just this pen. */
+static void refit(Choice *choice, Image page) {
+    int radius = max_int(longer_side(page) / THIN_PEN, (int)(1.25 * choice->stroke.width));
+    if (radius == choice->view.radius)
+        return;
+    Choice fitted = {0};
+    try_view(&fitted, new_view(page, choice->view.light_ink, radius, false), 1);
+    bool found = fitted.stroke.clarity > choice->stroke.clarity / 30;
+    free_view(found ? &choice->view : &fitted.view);
+    if (found)
+        *choice = fitted;
+}
+
+static Choice choose_view(Image page) {
+    int thin = longer_side(page) / THIN_PEN, bold = longer_side(page) / BOLD_PEN;
+    double light_odds = percentile(page, 0.5) > 70 ? 0.6 : 1; /* Most ink is dark. */
+    Choice choice = {0};
+    for (int light = 0; light < 2; light++) {
+        try_view(&choice, new_view(page, light, thin, false), light ? light_odds : 1);
+        try_view(&choice, new_view(page, light, bold, false), light ? 0.85 * light_odds : 0.85);
+    }
+    if (choice.stroke.clarity > 0)
+        refit(&choice, page);
+    else
+        try_view(&choice, new_view(page, ink_is_light(page), bold, true), 1);
+    return choice;
+}
+
 Ink find_ink(Image picture) {
     Ink ink = {.chief = -1};
     if (is_pure_noise(picture))
         return ink;
     Image page = at_working_size(picture);
-    erase_rules(page);
-    int side = longer_side(page);
-    Choice choice = {0};
-    for (int light = 0; light < 2; light++) {
-        double odds = light && percentile(page, 0.5) > 70 ? 0.6 : 1; /* Most ink is dark. */
-        try_view(&choice, new_view(page, light, side / THIN_PEN, false), odds);
-        try_view(&choice, new_view(page, light, side / BOLD_PEN, false), 0.85 * odds);
-    }
-    if (choice.stroke.clarity == 0)
-        try_view(&choice, new_view(page, ink_is_light(page), side / BOLD_PEN, true), 1);
-    if (choice.stroke.clarity > 0)
+    float rule_darkness = erase_rules(page);
+    Choice choice = choose_view(page);
+    /* A slanting rule that only cuts a corner is too short to be erased. */
+    bool rest_of_rule = choice.stroke.marginal && choice.stroke.darkness < 1.2F * rule_darkness;
+    if (choice.stroke.clarity > 0 && !rest_of_rule)
         ink = settle(&choice);
     free_view(&choice.view);
     free(page.pixels);

@@ -2,6 +2,7 @@
 
 #include "numbers.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,9 +23,11 @@ static bool belongs(const Blots *blots, int index, Blot chief, Box writing) {
     bool like_sized = 2 * height > size;
     bool too_long = 3 * box_size(blot.box) > 4 * size &&
                     (sides_reached(blots, index) >= 2 || width > 5 * height);
-    bool near = max_int(gap_across(blot.box, writing), gap_down(blot.box, writing)) <= size / 4;
+    int gap = max_int(gap_across(blot.box, writing), gap_down(blot.box, writing));
+    bool broken_off = gap <= fmin(1.5 * pen_width(chief), size),
+         near = broken_off || gap <= size / 4;
     bool speck = 20 * blot.area < chief.area || 10 * box_size(blot.box) < size;
-    bool other_line = 4 * height > 3 * size && gap_down(blot.box, writing) >= 0;
+    bool other_line = !broken_off && 4 * height > 3 * size && gap_down(blot.box, writing) >= 0;
     return !too_long && !other_line &&
            ((near && !speck) ||
             (like_sized && 10 * blot.area > chief.area && gap_down(blot.box, writing) < 0));

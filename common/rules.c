@@ -144,8 +144,7 @@ static bool is_printed(const Sheet *sheet, Rule rule, int count, bool lone_line)
     return count >= 5 || (crosses && (count >= 3 || pale || hairline));
 }
 
-/* Returns whether there were any. */
-static bool erase_across(Image picture, bool lone_line) {
+static float erase_across(Image picture, bool lone_line) {
     int side = max_int(picture.width, picture.height);
     Sheet sheet = {.thickest = side / 100 + 2, .slopes = (int)(STEEPEST * picture.width / BIN) + 1};
     Image paper = without_strokes(picture, sheet.thickest);
@@ -167,18 +166,18 @@ static bool erase_across(Image picture, bool lone_line) {
     while (count < MAX_RULES && take_best(&sheet, &rules[count]))
         count++;
     sheet.darkest = percentile(sheet.darkness, 1);
-    bool found = false;
+    float deepest = 0;
     for (int i = 0; i < count; i++)
         if (is_printed(&sheet, rules[i], count, lone_line)) {
             follow(&sheet, rules[i], -1, picture, paper);
             follow(&sheet, rules[i], 1, picture, paper);
-            found = true;
+            deepest = fmaxf(deepest, rules[i].depth);
         }
     free(sheet.ridge);
     free(sheet.votes);
     free(sheet.darkness.pixels);
     free(paper.pixels);
-    return found;
+    return deepest;
 }
 
 static void transpose(Image from, Image to) {
@@ -187,11 +186,12 @@ static void transpose(Image from, Image to) {
             to.pixels[x * to.width + y] = from.pixels[y * from.width + x];
 }
 
-void erase_rules(Image picture) {
+float erase_rules(Image picture) {
     Image turned = new_image(picture.height, picture.width);
-    bool ruled = erase_across(picture, true);
+    float across = erase_across(picture, true);
     transpose(picture, turned);
-    erase_across(turned, ruled); /* Ruled paper has a margin line. */
+    float down = erase_across(turned, across > 0); /* Ruled paper has a margin line. */
     transpose(turned, picture);
     free(turned.pixels);
+    return fmaxf(across, down);
 }

@@ -19,7 +19,8 @@ static void raise_to_corners(Image paper, Image picture) {
 }
 
 View new_view(Image picture, bool light_ink, int radius, bool any_shape) {
-    View view = {crop(picture, whole_of(picture), 0), .any_shape = any_shape};
+    View view = {crop(picture, whole_of(picture), 0), .radius = radius, .light_ink = light_ink,
+                 .any_shape = any_shape};
     for (size_t i = 0; light_ink && i < pixel_count(picture); i++)
         view.picture.pixels[i] = 255 - picture.pixels[i];
     view.usual = percentile(view.picture, 0.5);
@@ -80,7 +81,7 @@ static bool look_around(const View *view, const Blots *blots, int pixel, Look *l
         greatest = fmaxf(greatest, view->picture.pixels[at]);
         look->dullest_paper = fminf(look->dullest_paper, view->paper.pixels[at]);
     }
-    look->sharp += greatest - least > 0.4F * look->contrast;
+    look->sharp += greatest - least > 0.4F * look->contrast + 2 * view->grain.spread + 3;
     return true;
 }
 
@@ -181,7 +182,8 @@ Stroke clearest_stroke(const View *view, const Blots *blots) {
         double clarity = clarity_of(view, blots, blots->items[i], look);
         sum += clarity;
         if (clarity > best.clarity)
-            best = (Stroke){clarity, look.darkness, look.pixel};
+            best = (Stroke){clarity, look.darkness, pen_width(blots->items[i]),
+                            is_marginal(blots, blots->items[i].box), look.pixel};
     }
     best.clarity = fmin(sum, 4 * best.clarity);
     return best;

@@ -13,6 +13,8 @@ typedef struct {
     Image darkness; /**< The ink as it would be in even light; 0 for the paper's grain. */
     float usual;    /**< The picture's median. */
     Grain grain;    /**< Of the paper less the picture. */
+    int radius;     /**< Half the widest stroke. */
+    bool light_ink; /**< Whether the picture was inverted. */
     bool any_shape; /**< A stroke may be stubby, and fill the picture. */
 } View;
 
@@ -20,6 +22,8 @@ typedef struct {
 typedef struct {
     double clarity; /**< Grows with its length and its contrast; 0 if there is no such blot. */
     float darkness; /**< Its mean. */
+    double width;   /**< Of the pen. */
+    bool marginal;  /**< It lies near a side of the picture. */
     int pixel;      /**< Its darkest. */
 } Stroke;
 
