@@ -45,6 +45,17 @@ use() {
     done
     ln -s "$course/steps/16_digits" digits
     expect 0 '7.bmp: 7 ' ./digits "$course/data/digits/7.bmp"
+
+    check=$course/exercises/check tasks=$course/exercises/tasks
+    expect 0 . "$check" --work "my work"
+    for name in vector_add first_host; do
+        expect 1 . "$check" $name --work "my work"
+        for solution in "$tasks/$name"/solution/*; do
+            cat "$solution" >"$(find "my work" -path "*$name*" -name "${solution##*/}")"
+        done
+        expect 0 . "$check" $name --work "my work"
+    done
+    expect 0 . "$course/exercises/handout" lab vector_add
     echo "ok: $1"
 }
 
