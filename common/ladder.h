@@ -12,9 +12,12 @@ typedef struct {
     int rows;    /**< Down. */
 } Block;
 
-/** A CPU's vector is 16 floats, and its registers hold four rows of sums. A GPU's work-item loads
- * at most four floats at once, and has registers for eight rows. */
-static const Block CPU_BLOCK = {16, 4}, GPU_BLOCK = {4, 8};
+/** A CPU's vector is 16 floats, and its registers hold five rows of sums. */
+static const Block CPU_BLOCK = {16, 5};
+
+/** A GPU's work-item loads at most four floats at once. With more than six rows and a 7x7 filter,
+ * NVIDIA's OpenCL compiler makes a kernel that takes twice as long. */
+static const Block GPU_BLOCK = {4, 6};
 
 /** How many group sizes a sweep tries. */
 enum { GROUP_SIZES = 6 };

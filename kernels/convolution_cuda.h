@@ -16,7 +16,7 @@ enum {
     CUDA_MAX_FILTER_WIDTH = 127,  /**< What fits in 64 KiB of constant memory. */
     CUDA_MAX_TUNED_WIDTH = 9,     /**< The widest filter that has a tuned kernel. */
     CUDA_MAX_BLOCKS_DOWN = 65535, /**< CUDA's limit on a grid's height. */
-    CUDA_TUNED_ROWS = 8,          /**< Rows that a thread of it computes. */
+    CUDA_TUNED_ROWS = 6,          /**< Rows that a thread of it computes. */
 };
 
 /** A picture on the GPU. */

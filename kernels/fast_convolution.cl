@@ -71,37 +71,17 @@ __kernel void interior(__global const float *in, __global float *out, int width,
         out[y * width + x] = one_pixel(in, width, height, filter, x, y, false);
 }
 
-/* LANES pixels from (x, y) on. Only a vector that crosses the border is gathered lane by lane. */
-INLINE VECTOR load_vector(__global const float *in, int width, int height, int x, int y,
-                          bool inside) {
-    if (inside || (x >= 0 && x + LANES <= width && y >= 0 && y < height))
-        return LOAD(0, &in[y * width + x]);
-    float lanes[LANES];
-    for (int lane = 0; lane < LANES; lane++)
-        lanes[lane] = pixel_or_zero(in, width, height, x + lane, y);
-    return LOAD(0, lanes);
-}
-
-INLINE void store_vector(VECTOR value, __global float *out, int width, int height, int x, int y,
-                         bool inside) {
-    if (inside) {
-        STORE(value, 0, &out[y * width + x]);
-        return;
-    }
-    float lanes[LANES];
-    STORE(value, 0, lanes);
-    for (int lane = 0; lane < LANES && x + lane < width && y < height; lane++)
-        out[y * width + x + lane] = lanes[lane];
-}
-
-/* A strip of LANES x `rows` pixels. It walks down the input rows, and each vector that it loads
- * goes into the sum of every output row whose window holds it. */
-INLINE void strip(__global const float *in, __global float *out, int width, int height,
-                  __constant float *filter, int x, int y, int rows, bool inside) {
+/* A strip of LANES x `rows` pixels. For each column of the filter it walks down the input, and each
+ * vector that it loads goes into the sum of every output row whose window holds it. One column's
+ * weights fit in the registers beside the sums, which is why the outer loop is not unrolled. */
+INLINE void strip(__global const float *in, __global float *out, int width,
+                  __constant float *filter, int x, int y, int rows) {
+    __global const float *corner = in + (y - RADIUS) * width + x - RADIUS;
     VECTOR sums[ROWS] = {(VECTOR)(0.0f)};
-    UNROLL for (int r = 0; r < rows + WIDTH - 1; r++) {
-        UNROLL for (int i = 0; i < WIDTH; i++) {
-            VECTOR values = load_vector(in, width, height, x + i - RADIUS, y + r - RADIUS, inside);
+#pragma unroll 1
+    for (int i = 0; i < WIDTH; i++) {
+        UNROLL for (int r = 0; r < rows + WIDTH - 1; r++) {
+            VECTOR values = LOAD(0, corner + r * width + i);
 #pragma unroll
             for (int row = 0; row < ROWS; row++)
                 if (row < rows && r - row >= 0 && r - row < WIDTH)
@@ -111,16 +91,36 @@ INLINE void strip(__global const float *in, __global float *out, int width, int 
 #pragma unroll
     for (int row = 0; row < ROWS; row++)
         if (row < rows)
-            store_vector(sums[row], out, width, height, x, y + row, inside);
+            STORE(sums[row], 0, &out[(y + row) * width + x]);
+}
+
+/* The same at the border. Each input row is first copied, with zeros for what is outside, so that a
+ * pixel is tested once and not for every weight. */
+INLINE void border_strip(__global const float *in, __global float *out, int width, int height,
+                         __constant float *filter, int x, int y, int rows) {
+    VECTOR sums[ROWS] = {(VECTOR)(0.0f)};
+    float line[LANES + WIDTH - 1];
+    for (int r = 0; r < rows + WIDTH - 1; r++) {
+        for (int i = 0; i < LANES + WIDTH - 1; i++)
+            line[i] = pixel_or_zero(in, width, height, x + i - RADIUS, y + r - RADIUS);
+        for (int row = max(0, r - WIDTH + 1); row < min(rows, r + 1); row++)
+            for (int i = 0; i < WIDTH; i++)
+                sums[row] += LOAD(0, line + i) * filter[(r - row) * WIDTH + i];
+    }
+    for (int row = 0; row < min(rows, height - y); row++) {
+        STORE(sums[row], 0, line);
+        for (int lane = 0; lane < min(LANES, width - x); lane++)
+            out[(y + row) * width + x + lane] = line[lane];
+    }
 }
 
 INLINE void any_strip(__global const float *in, __global float *out, int width, int height,
                       __constant float *filter, int rows) {
     int x = get_global_id(0) * LANES, y = get_global_id(1) * rows;
     if (is_interior(width, height, x, y, LANES, rows))
-        strip(in, out, width, height, filter, x, y, rows, true);
+        strip(in, out, width, filter, x, y, rows);
     else if (x < width && y < height)
-        strip(in, out, width, height, filter, x, y, rows, false);
+        border_strip(in, out, width, height, filter, x, y, rows);
 }
 
 /* Rung 3. One work-item computes LANES neighbouring pixels, as a vector. */
@@ -166,7 +166,7 @@ INLINE void store_four(const float *four, __global float *out, int width, int x,
     }
 }
 
-/* As strip(), but each input row is loaded once, into registers, and the window slides there. */
+/* Each input row is loaded once, into registers, and the window slides along it there. */
 INLINE void block(__global const float *in, __global float *out, int width, int height,
                   __constant float *filter, int x, int y, bool aligned) {
     float sums[ROWS][4] = {{0.0f}};

@@ -6,19 +6,24 @@
  *
  * Kernels: kernels/fast_convolution.cl. Lesson: docs/07_fast_convolution.md
  */
+#include "buffer.h"
 #include "filter_buffers.h"
 #include "helper.h"
 #include "ladder.h"
 #include "numbers.h"
 #include "program.h"
+#include "reference.h"
 #include "results.h"
 #include "timing.h"
 #include "work_group.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SHAPE_CPU, SHAPE_GPU, SHAPE_AUTO };
+enum { ALL_RUNGS, LAST_RUNG };
 
 typedef struct {
     const char *name;
@@ -38,7 +43,7 @@ typedef struct {
     FilterBuffers buffers;
     Comparison tally;
     double transfer_ms;
-    Timing naive;
+    Timing naive; /* All 0 if that rung is left out. */
 } Climb;
 
 /* An event stands for one command. If the queue was made with CL_QUEUE_PROFILING_ENABLE, the device
@@ -91,7 +96,7 @@ static Timing sweep(Climb *climb, cl_kernel kernel, Block block) {
     return measure(climb, kernel, block, best.local, climb->bench->runs);
 }
 
-static void climb_rung(Climb *climb, Rung rung) {
+static Timing climb_rung(Climb *climb, Rung rung) {
     cl_kernel kernel = create_kernel(rung.program, rung.kernel);
     set_filter_arguments(kernel, &climb->buffers);
     size_t wrong_before = climb->tally.wrong;
@@ -99,19 +104,22 @@ static void climb_rung(Climb *climb, Rung rung) {
         rung.sweep ? sweep(climb, kernel, rung.block)
                    : measure(climb, kernel, rung.block, climb->naive.local, climb->bench->runs);
     CHECK(clReleaseKernel(kernel));
-    if (climb->naive.local[0] == 0)
+    if (strcmp(rung.name, "naive") == 0)
         climb->naive = timing;
 
     printf("%-12s %3dx%-2d %7s", rung.name, rung.block.columns, rung.block.rows,
            size_text(2, timing.local).text);
     if (climb->tally.wrong > wrong_before) {
         printf("      WRONG\n");
-        return;
+        return timing;
     }
-    printf(" %10.4f %6.0f%% %9.2fx\n", timing.median_ms,
-           100 * (timing.most_ms - timing.least_ms) / timing.median_ms,
-           climb->naive.median_ms / timing.median_ms);
+    printf(" %10.4f %6.0f%%", timing.median_ms,
+           100 * (timing.most_ms - timing.least_ms) / timing.median_ms);
+    if (climb->naive.median_ms > 0)
+        printf(" %9.2fx", climb->naive.median_ms / timing.median_ms);
+    printf("\n");
     add_result(climb->bench, rung.name, timing.median_ms, timing.median_ms + climb->transfer_ms);
+    return timing;
 }
 
 /* The copy is timed like a rung, but its right result is the picture itself. */
@@ -122,7 +130,52 @@ static void measure_floor(Climb *climb, cl_program ladder, int lanes) {
     climb->buffers.expected = convolved;
 }
 
-static void climb_ladder(Climb *climb, bool for_gpu) {
+/* From host memory to host memory with no copy asked for: the buffers are made on the host's own
+ * arrays, and mapping the result waits for it. Step 09 explains both. */
+static double in_place_ms(const Climb *climb, cl_kernel kernel, Block block,
+                          const size_t local[2]) {
+    FilterBuffers lent = climb->buffers;
+    Device device = lent.device;
+    size_t bytes = image_bytes(lent.result), global[2];
+    cover_with_blocks(lent.result, block, local, global);
+    double start = now_ms();
+    cl_int status;
+    lent.in = clCreateBuffer(device.context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes,
+                             climb->bench->task.input.pixels, &status);
+    CHECK_STATUS(status, "clCreateBuffer");
+    lent.out = clCreateBuffer(device.context, CL_MEM_WRITE_ONLY | CL_MEM_USE_HOST_PTR, bytes,
+                              lent.result.pixels, &status);
+    CHECK_STATUS(status, "clCreateBuffer");
+    set_filter_arguments(kernel, &lent);
+    CHECK(clEnqueueNDRangeKernel(device.queue, kernel, 2, NULL, global, local, 0, NULL, NULL));
+    void *mapped = map_buffer(device, lent.out, CL_MAP_READ, bytes);
+    CHECK(clEnqueueUnmapMemObject(device.queue, lent.out, mapped, 0, NULL, NULL));
+    CHECK(clFinish(device.queue));
+    CHECK(clReleaseMemObject(lent.out));
+    CHECK(clReleaseMemObject(lent.in));
+    return now_ms() - start;
+}
+
+/* The last rung leaves the kernel alone, and goes for the transfers. */
+static void measure_in_place(Climb *climb, Rung rung, Timing tuned) {
+    const FilterBuffers *buffers = &climb->buffers;
+    for (size_t i = 0; i < pixel_count(buffers->result); i++)
+        buffers->result.pixels[i] = NAN;
+    cl_kernel kernel = create_kernel(rung.program, rung.kernel);
+    double times[1 + MAX_RUNS] = {0};
+    for (int run = 0; run <= climb->bench->runs; run++)
+        times[run] = in_place_ms(climb, kernel, rung.block, tuned.local);
+    CHECK(clReleaseKernel(kernel));
+
+    compare_convolution(&climb->tally, buffers->result, buffers->expected, buffers->filter);
+    if (climb->tally.wrong > 0)
+        return;
+    double total_ms = median(times + 1, climb->bench->runs);
+    printf("\ntuned, from host to host: %.3f ms with the transfers, %.3f ms in place\n",
+           tuned.median_ms + climb->transfer_ms, total_ms);
+}
+
+static void climb_ladder(Climb *climb, bool for_gpu, int which) {
     Device device = climb->buffers.device;
     Block block = for_gpu ? GPU_BLOCK : CPU_BLOCK, pixel = {1, 1}, aligned = {4, block.rows};
     double clock = now_ms();
@@ -138,18 +191,16 @@ static void climb_ladder(Climb *climb, bool for_gpu) {
         {"vectors", ladder, "vectors", {block.columns, 1}, false},
         {"rows", ladder, "rows", block, false},
         {"aligned", ladder, "aligned", aligned, false},
-        {"tuned", ladder, for_gpu ? "aligned" : "rows", block, true},
     };
+    const Rung tuned = {"tuned", ladder, for_gpu ? "aligned" : "rows", block, true};
     printf("variant      pixels   group  kernel ms  spread  vs naive\n");
-    for (size_t i = 0; i < sizeof rungs / sizeof rungs[0]; i++)
+    for (size_t i = 0; which == ALL_RUNGS && i < sizeof rungs / sizeof rungs[0]; i++)
         climb_rung(climb, rungs[i]);
-    Image tuned = climb->buffers.result; /* Keep it for -o. */
-    climb->buffers.result = new_image(tuned.width, tuned.height);
+    Timing timing = climb_rung(climb, tuned);
     measure_floor(climb, ladder, block.columns);
-    printf("\n");
-    save_filter_result(&climb->bench->task, tuned);
+    measure_in_place(climb, tuned, timing);
+    save_filter_result(&climb->bench->task, climb->buffers.result);
 
-    free(tuned.pixels);
     CHECK(clReleaseProgram(ladder));
     CHECK(clReleaseProgram(plain));
 }
@@ -171,10 +222,11 @@ static double measure_transfers(const FilterBuffers *buffers, Image input) {
 
 int main(int argc, char **argv) {
     Benchmark bench = {.runs = 9};
-    int shape = SHAPE_AUTO;
+    int shape = SHAPE_AUTO, rungs = ALL_RUNGS;
     const Option options[] = {
         BENCHMARK_OPTIONS(bench),
         {"shape", "cpu|gpu|auto", "what to tune for (default: the device)", .choice = &shape},
+        {"rungs", "all|last", "which to time beside the copy (default: all)", .choice = &rungs},
         {0},
     };
     Step step = {"07_fast_convolution",
@@ -185,8 +237,9 @@ int main(int argc, char **argv) {
 
     Climb climb = {&bench, .buffers = create_filter_buffers(device, &bench.task)};
     climb.transfer_ms = measure_transfers(&climb.buffers, bench.task.input);
-    climb_ladder(&climb, shape == SHAPE_AUTO ? device_is(device.id, CL_DEVICE_TYPE_GPU)
-                                             : shape == SHAPE_GPU);
+    bool for_gpu =
+        shape == SHAPE_AUTO ? device_is(device.id, CL_DEVICE_TYPE_GPU) : shape == SHAPE_GPU;
+    climb_ladder(&climb, for_gpu, rungs);
     save_results(&bench, device.id);
 
     release_filter_buffers(&climb.buffers);

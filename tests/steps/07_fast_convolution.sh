@@ -36,6 +36,20 @@ test_files() {
     passes same picture tuned.bmp convolution.bmp 1
 }
 
+test_last_rung() {
+    few_sizes
+    passes 07_fast_convolution --rungs last --size 67x41 --runs 1 --csv times.csv
+    says '^tuned, from host to host: .* ms in place$'
+    [ "$(cut -d , -f 1 times.csv | xargs)" = 'variant tuned copy' ] || fail "other rungs were timed"
+}
+
+# The widest filter that the smallest constant memory holds, and the next.
+test_wide_filter() {
+    needs_layer small_device
+    passes env SMALL_GROUP=1 07_fast_convolution --size 160x140 --filter-width 127 --rungs last --runs 1
+    refuses 'needs 66564 bytes of constant memory' 07_fast_convolution --size 9x9 --filter-width 129
+}
+
 test_bad_options() {
     refuses 'must be odd' 07_fast_convolution --filter-width 4
     refuses 'not both' 07_fast_convolution --size 9x9 -i picture.bmp
