@@ -103,11 +103,10 @@ INLINE void second_stage(__local const float4 *planes, __global const float2 *co
 
 /* A team is 16 columns, which are channels, by 7 rows. Two teams fill seven warps of 32 exactly.
  *
- *   pictures  [picture][28][28], of which the batch starts at `first`
- *   features  [picture in the batch][7][7][32] */
-__kernel void find_features(__global const float *pictures, int first, int count,
-                            __global const float *conv1, __global const float2 *conv2,
-                            __global float2 *features) {
+ *   pictures  [picture][28][28]
+ *   features  [picture][7][7][32] */
+__kernel void find_features(__global const float *pictures, int count, __global const float *conv1,
+                            __global const float2 *conv2, __global float2 *features) {
     __local float4 inputs[TEAMS][INPUT_SIZE / 4];
     __local float4 planes[TEAMS][16 * PLANE_SIZE / 4];
     int team = get_local_id(0) / TEAM, member = get_local_id(0) % TEAM;
@@ -115,7 +114,7 @@ __kernel void find_features(__global const float *pictures, int first, int count
 
     /* A team beyond the last picture must still reach the barriers, so it repeats that picture. */
     int picture = get_group_id(0) * TEAMS + team;
-    pictures += (size_t)(first + min(picture, count - 1)) * 28 * 28;
+    pictures += min(picture, count - 1) * 28 * 28;
 
     __local float *input = (__local float *)inputs[team];
     for (int i = member; i < INPUT_SIZE; i += TEAM) {
@@ -161,11 +160,10 @@ INLINE void add_slab(__local const float4 *in, __local const float4 *weights, fl
 /* The first FC layer is a matrix product, [pictures][FEATURES] times [FEATURES][HIDDEN]. The group
  * walks along FEATURES, and copies a slab of each matrix into local memory at each step.
  *
- *   features  [picture in the batch][FEATURES], with room for a whole last group
- *   scores    [picture][CLASSES], of which the batch starts at `first` */
-__kernel void classify(__global const float4 *features, int first, int count,
-                       __global const float4 *fc1, __global const float *fc2,
-                       __global float *scores) {
+ *   features  [picture][FEATURES], with room for a whole last group
+ *   scores    [picture][CLASSES] */
+__kernel void classify(__global const float4 *features, int count, __global const float4 *fc1,
+                       __global const float *fc2, __global float *scores) {
     __local float4 in[PICTURES * SLAB / 4];
     __local float4 weights[SLAB * COLUMNS];
     __local float4 hidden[PICTURES * COLUMNS];
@@ -203,6 +201,6 @@ __kernel void classify(__global const float4 *features, int first, int count,
         float sum = fc2[HIDDEN * CLASSES + i % CLASSES];
         for (int k = 0; k < HIDDEN; k++)
             sum += values[k] * fc2[k * CLASSES + i % CLASSES];
-        scores[(size_t)(first + start) * CLASSES + i] = sum;
+        scores[start * CLASSES + i] = sum;
     }
 }

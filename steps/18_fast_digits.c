@@ -30,6 +30,7 @@ typedef struct {
     const char *file;
     Group groups[STAGES];
     size_t local_bytes;
+    bool winograd; /* Whether find_features wants conv2's weights from the kernel prepare_conv2. */
     int batch; /* A CPU wants a batch's features to stay in its cache; a GPU wants to be full. */
 } KernelShape;
 
@@ -37,6 +38,7 @@ static const KernelShape SHAPES[] = {
     [SHAPE_CPU] = {.file = "kernels/digits_cpu.cl",
                    .groups[FIND_FEATURES] = {.work_items = 1, .pictures = 1},
                    .groups[CLASSIFY] = {.work_items = 1, .pictures = 32},
+                   .winograd = true,
                    .batch = 2048},
     [SHAPE_GPU] = {.file = "kernels/digits_gpu.cl",
                    .groups[FIND_FEATURES] = {.work_items = 2 * 112, .pictures = 2},
@@ -47,14 +49,21 @@ static const KernelShape SHAPES[] = {
 
 typedef struct {
     const KernelShape *shape;
+    cl_program program;
     cl_kernel kernels[STAGES];
     cl_mem parameters[LAYERS], pictures, features, scores;
-    int count;
+    int batch;
 } Recogniser;
+
+/* In milliseconds on the host's clock, so the cost of the launches counts too. */
+typedef struct {
+    double kernels, total;
+} Times;
 
 static void release_kernels(const Recogniser *net) {
     for (int stage = 0; stage < STAGES; stage++)
         CHECK(clReleaseKernel(net->kernels[stage]));
+    CHECK(clReleaseProgram(net->program));
 }
 
 /* Builds a shape's kernels, unless the device has too little local memory or too small groups. */
@@ -63,11 +72,10 @@ static bool build_shape(Recogniser *net, Device device, const KernelShape *shape
         return false;
     char options[32]; /* -w: PoCL has a harmless warning for every float16 argument. */
     snprintf(options, sizeof options, "-w -D PICTURES=%zu", shape->groups[CLASSIFY].pictures);
-    cl_program program = build_program(device, shape->file, options);
+    net->program = build_program(device, shape->file, options);
     net->shape = shape;
-    net->kernels[FIND_FEATURES] = create_kernel(program, "find_features");
-    net->kernels[CLASSIFY] = create_kernel(program, "classify");
-    CHECK(clReleaseProgram(program));
+    net->kernels[FIND_FEATURES] = create_kernel(net->program, "find_features");
+    net->kernels[CLASSIFY] = create_kernel(net->program, "classify");
 
     for (int stage = 0; stage < STAGES; stage++)
         if (group_limit(net->kernels[stage], device.id) < shape->groups[stage].work_items) {
@@ -94,64 +102,97 @@ static void choose_shape(Recogniser *net, Device device, int choice) {
         fail(STATUS_SKIPPED, "skipped: this device cannot run even a group of one");
 }
 
-static void upload(Recogniser *net, Device device, const Model *model, Dataset set) {
+/* Replaces conv2's 3x3 filters by the 4x4 ones of Winograd's method. */
+static void prepare_conv2(Recogniser *net, Device device) {
+    cl_kernel kernel = create_kernel(net->program, "prepare_conv2");
+    size_t one = 1, count = weight_count(&NETWORK[CONV2]) / 9 * 16 + NETWORK[CONV2].out_channels;
+    cl_mem mixed = create_buffer(device, CL_MEM_READ_WRITE, count * sizeof(float), NULL);
+    SET_ARGS(kernel, ARG(net->parameters[CONV2]), ARG(mixed));
+    CHECK(clEnqueueNDRangeKernel(device.queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL));
+    CHECK(clFinish(device.queue));
+    CHECK(clReleaseKernel(kernel));
+    CHECK(clReleaseMemObject(net->parameters[CONV2]));
+    net->parameters[CONV2] = mixed;
+}
+
+/* The device holds one batch at a time, however many pictures there are. */
+static void create_buffers(Recogniser *net, Device device, const Model *model, int count) {
     for (int i = 0; i < LAYERS; i++)
         if (NETWORK[i].kind == CONV)
             net->parameters[i] =
                 create_buffer(device, CL_MEM_READ_ONLY,
                               parameter_count(&NETWORK[i]) * sizeof(float), model->weights[i]);
-    net->count = set.count;
-    net->pictures = create_buffer(device, CL_MEM_READ_ONLY, set.count * sizeof(float[DIGIT_PIXELS]),
-                                  set.pictures);
-    net->scores =
-        create_buffer(device, CL_MEM_WRITE_ONLY, set.count * sizeof(float[CLASSES]), NULL);
+    if (net->shape->winograd)
+        prepare_conv2(net, device);
 
-    /* One batch's features, rounded up so that classify may read whole tiles, and zeroed for that.
-     */
-    size_t pictures =
-        round_up(min_int(set.count, net->shape->batch), net->shape->groups[CLASSIFY].pictures);
-    size_t values = pictures * shape_size(NETWORK[FC1].in);
-    net->features = create_buffer(device, CL_MEM_READ_WRITE, values * sizeof(float), NULL);
-    fill_floats(device, net->features, 0, values);
+    /* classify reads whole tiles of features, so there is room for those, and it is zeroed. */
+    size_t features = shape_size(NETWORK[FC1].in), tile = net->shape->groups[CLASSIFY].pictures;
+    cl_ulong largest = device_number(device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    net->batch = net->shape->batch;
+    while (net->batch > (int)tile && net->batch * features * sizeof(float) > largest)
+        net->batch /= 2;
+    size_t room = round_up(min_int(count, net->batch), tile);
+    net->pictures =
+        create_buffer(device, CL_MEM_READ_ONLY, room * sizeof(float[DIGIT_PIXELS]), NULL);
+    net->features = create_buffer(device, CL_MEM_READ_WRITE, room * features * sizeof(float), NULL);
+    net->scores = create_buffer(device, CL_MEM_WRITE_ONLY, room * sizeof(float[CLASSES]), NULL);
+    fill_floats(device, net->features, 0, room * features);
 }
 
-/* All pictures through both kernels, a batch at a time. Returns the milliseconds on the host's
- * clock, so the cost of the launches counts too. */
-static double run(const Recogniser *net, Device device) {
-    double start = now_ms();
-    for (cl_int first = 0; first < net->count; first += net->shape->batch) {
-        cl_int count = min_int(net->shape->batch, net->count - first);
-        SET_ARGS(net->kernels[FIND_FEATURES], ARG(net->pictures), ARG(first), ARG(count),
-                 ARG(net->parameters[CONV1]), ARG(net->parameters[CONV2]), ARG(net->features));
-        SET_ARGS(net->kernels[CLASSIFY], ARG(net->features), ARG(first), ARG(count),
-                 ARG(net->parameters[FC1]), ARG(net->parameters[FC2]), ARG(net->scores));
-        for (int stage = 0; stage < STAGES; stage++) {
-            Group group = net->shape->groups[stage];
-            size_t global = round_up(count, group.pictures) / group.pictures * group.work_items;
-            CHECK(clEnqueueNDRangeKernel(device.queue, net->kernels[stage], 1, NULL, &global,
-                                         &group.work_items, 0, NULL, NULL));
-        }
-    }
-    CHECK(clFinish(device.queue));
-    return now_ms() - start;
-}
-
-/* Returns the median time of some runs after the first. Their scores are the ones that we check. */
-static double recognise(Recogniser *net, Device device, DigitTask *task, int timed_runs) {
-    upload(net, device, &task->model, task->set);
-    double times[MAX_RUNS] = {0};
-    run(net, device);
-    for (int i = 0; i < timed_runs; i++)
-        times[i] = run(net, device);
-    read_buffer(device, net->scores, net->count * sizeof(float[CLASSES]), task->scores);
-
-    CHECK(clReleaseMemObject(net->features));
+static void release_buffers(const Recogniser *net) {
     CHECK(clReleaseMemObject(net->scores));
+    CHECK(clReleaseMemObject(net->features));
     CHECK(clReleaseMemObject(net->pictures));
     for (int i = 0; i < LAYERS; i++)
         if (NETWORK[i].kind == CONV)
             CHECK(clReleaseMemObject(net->parameters[i]));
-    return median(times, timed_runs);
+}
+
+static void launch(const Recogniser *net, Device device, cl_int count) {
+    SET_ARGS(net->kernels[FIND_FEATURES], ARG(net->pictures), ARG(count),
+             ARG(net->parameters[CONV1]), ARG(net->parameters[CONV2]), ARG(net->features));
+    SET_ARGS(net->kernels[CLASSIFY], ARG(net->features), ARG(count), ARG(net->parameters[FC1]),
+             ARG(net->parameters[FC2]), ARG(net->scores));
+    for (int stage = 0; stage < STAGES; stage++) {
+        Group group = net->shape->groups[stage];
+        size_t global = round_up(count, group.pictures) / group.pictures * group.work_items;
+        CHECK(clEnqueueNDRangeKernel(device.queue, net->kernels[stage], 1, NULL, &global,
+                                     &group.work_items, 0, NULL, NULL));
+    }
+}
+
+/* All pictures through both kernels, a batch at a time. */
+static Times run(const Recogniser *net, Device device, Dataset set, float *scores) {
+    double start = now_ms(), kernels_ms = 0;
+    for (int first = 0; first < set.count; first += net->batch) {
+        Dataset batch = slice_dataset(set, first, min_int(net->batch, set.count - first));
+        CHECK(clEnqueueWriteBuffer(device.queue, net->pictures, CL_FALSE, 0,
+                                   batch.count * sizeof(float[DIGIT_PIXELS]), batch.pictures, 0,
+                                   NULL, NULL));
+        CHECK(clFinish(device.queue));
+        double written = now_ms();
+        launch(net, device, batch.count);
+        CHECK(clFinish(device.queue));
+        kernels_ms += now_ms() - written;
+        read_buffer(device, net->scores, batch.count * sizeof(float[CLASSES]),
+                    scores + (size_t)first * CLASSES);
+    }
+    return (Times){kernels_ms, now_ms() - start};
+}
+
+/* Returns the median times of some runs after the first. Their scores are the ones that we check.
+ */
+static Times recognise(Recogniser *net, Device device, DigitTask *task, int timed_runs) {
+    create_buffers(net, device, &task->model, task->set.count);
+    run(net, device, task->set, task->scores);
+    double kernels[MAX_RUNS] = {0}, totals[MAX_RUNS] = {0};
+    for (int i = 0; i < timed_runs; i++) {
+        Times times = run(net, device, task->set, task->scores);
+        kernels[i] = times.kernels;
+        totals[i] = times.total;
+    }
+    release_buffers(net);
+    return (Times){median(kernels, timed_runs), median(totals, timed_runs)};
 }
 
 int main(int argc, char **argv) {
@@ -174,14 +215,15 @@ int main(int argc, char **argv) {
     Recogniser net = {0};
     choose_shape(&net, device, choice);
     printf("kernels: %s\n", net.shape->file);
-    double milliseconds = 0;
+    Times times = {0};
     if (task.set.count > 0)
-        milliseconds = recognise(&net, device, &task, task.mnist_folder ? runs : 0);
+        times = recognise(&net, device, &task, task.mnist_folder ? runs : 0);
 
     print_answers(&task, false);
     if (task.mnist_folder) {
-        printf("time: %.3f ms, the median of %d runs\n", milliseconds, runs);
-        print_throughput(&task, milliseconds);
+        printf("time: %.3f ms, with transfers %.3f ms, the medians of %d runs\n", times.kernels,
+               times.total, runs);
+        print_throughput(&task, times.kernels);
     }
     release_kernels(&net);
     close_device(device);

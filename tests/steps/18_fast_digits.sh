@@ -25,6 +25,7 @@ test_own_weights() {
     needs_feature ZLIB
     passes 18_fast_digits --mnist "$OUTSIDE/mnist" --runs 1
     at_least accuracy 9920
+    says '^time: [0-9.]+ ms, with transfers [0-9.]+ ms'
     says '^throughput: [0-9]+ images/s$'
 }
 
@@ -48,12 +49,23 @@ test_ragged_batches() {
     done
 }
 
+# The batch shrinks until its features fit in one buffer.
+test_small_buffers() {
+    needs_layer small_device
+    needs_outside mnist
+    needs_feature ZLIB
+    passes env SMALL_BUFFER=900000 18_fast_digits --mnist "$OUTSIDE/mnist" --limit 999 --runs 1
+    at_least accuracy 985
+    refuses 'this device allows 4096' env SMALL_BUFFER=4096 18_fast_digits
+}
+
 test_bad_pictures() {
     goes_on_after_a_bad_file 18_fast_digits
 }
 
 test_check_can_fail() {
     notices digits_cpu.cl 's/c = c > d ? c : d;//' 18_fast_digits --shape cpu
+    notices digits_cpu.cl 's/= d2 - d1/= d1 - d2/' 18_fast_digits --shape cpu
     notices digits_gpu.cl 's/bias.y/bias.x/' 18_fast_digits --shape gpu
 }
 
