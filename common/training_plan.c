@@ -35,7 +35,19 @@ TrainingData load_training_data(const char *folder, int limit, int drawn, Random
     append(&data.all, test);
     free_dataset(&test);
     free_dataset(&train);
+
+    size_t count = (size_t)data.all.count * DIGIT_PIXELS;
+    data.bytes = allocate(count, 1);
+    for (size_t i = 0; i < count; i++) { /* Only generated digits are changed by the rounding. */
+        data.bytes[i] = (cl_uchar)lrintf(data.all.pictures[i] * 255);
+        data.all.pictures[i] = (float)data.bytes[i] / 255;
+    }
     return data;
+}
+
+void free_training_data(TrainingData *data) {
+    free(data->bytes);
+    free_dataset(&data->all);
 }
 
 void pick_in_order(Pick *picks, Dataset set, int first, int count) {
@@ -63,14 +75,17 @@ static void bend(Pick *pick, float strength, Random *random) {
 }
 
 void pick_epoch(Pick *picks, const TrainingData *data, float strength, Random *random) {
-    pick_in_order(picks, data->all, 0, data->training);
+    int *left = allocate(data->training, sizeof *left); /* The pictures not yet picked. */
+    for (int i = 0; i < data->training; i++)
+        left[i] = i;
     for (int last = data->training - 1; last >= 0; last--) {
         int chosen = random_int(random, 0, last);
-        Pick pick = picks[chosen];
-        picks[chosen] = picks[last];
-        picks[last] = pick;
-        bend(&picks[last], strength, random);
+        pick_in_order(&picks[last], data->all, left[chosen], 1);
+        left[chosen] = left[last];
+        if (strength > 0)
+            bend(&picks[last], strength, random);
     }
+    free(left);
 }
 
 Model random_model(Random *random) {

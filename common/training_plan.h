@@ -19,15 +19,19 @@ typedef struct {
 /** All pictures in one set: first those to learn from, then those to choose the best epoch by, and
  * last those that only give the final score. */
 typedef struct {
-    Dataset all;    /**< The three parts, one after another. */
-    int training;   /**< How many are learned from. */
-    int validation; /**< How many are held out: the last twelfth of the training files. */
-    int test;       /**< How many come from the test files. */
+    Dataset all;     /**< The three parts, one after another. */
+    cl_uchar *bytes; /**< The same pictures from 0 to 255, a quarter the size, for the device. */
+    int training;    /**< How many are learned from. */
+    int validation;  /**< How many are held out: the last twelfth of the training files. */
+    int test;        /**< How many come from the test files. */
 } TrainingData;
 
 /** Reads the IDX files in @p folder, at most @p limit pictures of each if that is above 0, and adds
  * @p drawn generated digits to learn from. Without a folder, all are generated. */
 TrainingData load_training_data(const char *folder, int limit, int drawn, Random *random);
+
+/** Releases the data. */
+void free_training_data(TrainingData *data);
 
 /** Fills @p picks with @p count pictures of a set as they are, from @p first on. */
 void pick_in_order(Pick *picks, Dataset set, int first, int count);

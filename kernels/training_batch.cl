@@ -1,7 +1,6 @@
-/* The two ends of a training step: making a batch of pictures, and judging its scores. */
+/* The start of a training step: copying pictures out of the data set, each bent a little. */
 
 #define SIDE 28
-#define CLASSES 10
 
 /* One picture of a batch. The host declares the same struct. */
 typedef struct {
@@ -10,58 +9,43 @@ typedef struct {
     float2 shift[3][3]; /* How far, in pixels, the corners, edges and centre are pulled. */
 } Pick;
 
-static float pixel_or_zero(__global const float *picture, int x, int y) {
+/* As floor(), which is slow on PoCL. A cast rounds towards 0. */
+static int round_down(float value) {
+    return (int)value - (value < (int)value);
+}
+
+static float pixel_or_zero(__global const uchar *picture, int x, int y) {
     return x >= 0 && x < SIDE && y >= 0 && y < SIDE ? picture[y * SIDE + x] : 0.0f;
 }
 
 /* One work-item makes one pixel of a slightly bent picture, so that the network never sees the
  * same one twice. Dimension 0 counts pixels and may be rounded up; dimension 1 counts picks.
  *
- *   pictures  [data set][SIDE][SIDE]        batch  [pick][SIDE][SIDE] */
-__kernel void augment(__global const float *pictures, __global const Pick *picks,
-                      __global float *batch) {
+ *   pictures  [data set][SIDE][SIDE], from 0 to 255        labels  [pick]
+ *   prepared  [pick][SIDE + 2][SIDE + 2], from 0 to 1, whose border stays 0 */
+__kernel void augment(__global const uchar *pictures, __global const Pick *picks,
+                      __global float *prepared, __global int *labels) {
     int index = get_global_id(0);
     if (index >= SIDE * SIDE)
         return;
     __global const Pick *pick = &picks[get_global_id(1)];
-    __global const float *picture = pictures + (size_t)pick->picture * SIDE * SIDE;
+    __global const uchar *picture = pictures + (size_t)pick->picture * SIDE * SIDE;
+    if (index == 0)
+        labels[get_global_id(1)] = pick->label;
 
     /* Our pixel's shift is a blend of the four nearest of the nine. */
-    float2 at = (float2)(index % SIDE, index / SIDE);
-    float2 cell = (at + 0.5f) / (SIDE / 2), along = cell - floor(cell);
-    int i = cell.x, j = cell.y;
+    int column = index % SIDE, row = index / SIDE, i = column / (SIDE / 2), j = row / (SIDE / 2);
+    float2 at = (float2)(column, row), along = (at + 0.5f) / (SIDE / 2) - (float2)(i, j);
     at += mix(mix(pick->shift[j][i], pick->shift[j][i + 1], along.x),
               mix(pick->shift[j + 1][i], pick->shift[j + 1][i + 1], along.x), along.y);
 
     /* It lands between four pixels of the picture, and is a blend of those. */
-    int x = floor(at.x), y = floor(at.y);
-    along = at - floor(at);
-    batch[get_global_id(1) * SIDE * SIDE + index] =
+    int x = round_down(at.x), y = round_down(at.y);
+    along = at - (float2)(x, y);
+    prepared += get_global_id(1) * (SIDE + 2) * (SIDE + 2);
+    prepared[(row + 1) * (SIDE + 2) + column + 1] =
         mix(mix(pixel_or_zero(picture, x, y), pixel_or_zero(picture, x + 1, y), along.x),
             mix(pixel_or_zero(picture, x, y + 1), pixel_or_zero(picture, x + 1, y + 1), along.x),
-            along.y);
-}
-
-/* One work-item judges one picture. The softmax turns its scores into probabilities; the loss is
- * minus the logarithm of the right class's; and the gradient of the batch's mean loss is then just
- * each probability less what it should have been.
- *
- *   scores, gradient  [pick][CLASSES]       losses  [pick] */
-__kernel void softmax_loss(__global const float *scores, __global const Pick *picks, int count,
-                           __global float *gradient, __global float *losses) {
-    int pick = get_global_id(0);
-    if (pick >= count)
-        return;
-    scores += pick * CLASSES;
-    int label = picks[pick].label;
-
-    float greatest = scores[0], sum = 0.0f; /* Taking off the greatest keeps exp finite. */
-    for (int digit = 1; digit < CLASSES; digit++)
-        greatest = fmax(greatest, scores[digit]);
-    for (int digit = 0; digit < CLASSES; digit++)
-        sum += exp(scores[digit] - greatest);
-    for (int digit = 0; digit < CLASSES; digit++)
-        gradient[pick * CLASSES + digit] =
-            (exp(scores[digit] - greatest) / sum - (digit == label)) / count;
-    losses[pick] = log(sum) + greatest - scores[label];
+            along.y) /
+        255;
 }

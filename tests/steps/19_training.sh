@@ -47,17 +47,42 @@ test_interrupted() {
     done
 }
 
-test_bad_folder() {
+test_bad_places() {
     echo text >file
     refuses 'file: cannot be written to' 19_training --limit 10 --out file
+    mkdir folder
+    for chart in absent/loss.svg file/loss.svg folder; do
+        refuses "^$chart: cannot be written" 19_training --limit 10 --chart $chart
+        ! grep -q '^epoch' "${out:?}" || fail "it trained first"
+    done
+    passes 19_training --limit 10 --out new --chart new/loss.svg
+    [ "$(find new -type f | wc -l)" = 9 ] || fail "expected eight weight files and the chart"
+}
+
+# Both shapes add the same terms in other orders, and no group size changes the order.
+test_gpu_shape() {
+    passes 19_training --limit 45 --batch 8 --epochs 1 --shape cpu --out cpu
+    passes 19_training --limit 45 --batch 8 --epochs 1 --shape gpu --out gpu
+    passes same floats cpu/W_conv2.bin gpu/W_conv2.bin 1e-3
+    needs_layer small_device
+    passes 19_training --limit 45 --batch 8 --epochs 1 --shape gpu --out small
+    says '^work-items for a picture: 8,'
+    passes same floats small/W_fc1.bin gpu/W_fc1.bin 1e-3
+}
+
+# More pictures than are prepared at once, in batches that divide neither number.
+test_ragged_batches() {
+    passes 19_training --limit 9100 --batch 100 --epochs 1
+    says '^pictures: 8342 to learn from'
+    at_least accuracy 1480
 }
 
 test_check_can_fail() {
-    for fault in 's/unclaimed -= claimed;//' 's/IN_SIZE + index\] > 0.0f/IN_SIZE + index] >= 0.0f/' \
-        's/(y + down) \* SIDE/y * SIDE/'; do
-        notices training_layer.cl "$fault" 19_training --limit 20 --out weights
+    for fault in 's/winner == (float)k/winner >= 0.0f/' 's/(8 - tap)/tap/' \
+        's/ \/ get_num_groups(0);/;/'; do
+        notices training_picture.cl "$fault" 19_training --limit 20 --out weights
     done
-    notices training_batch.cl 's/ \/ count;/;/' 19_training --limit 20 --out weights
+    notices training_update.cl 's/picture \* FEATURES + row/row/' 19_training --limit 20 --out weights
     [ -z "$(ls -A weights)" ] || fail "weights from wrong gradients were written"
 }
 
