@@ -1,0 +1,105 @@
+"""Runs steps 07, 08, 18 and 19 beside the libraries that do the same, and checks that all agree.
+
+The figures go to docs/figures/benchmarks.json, and from there into docs/benchmarks.md and its
+charts. That page has the method.
+"""
+
+# mypy: disable-error-code="import-not-found"
+import argparse
+import ctypes
+import importlib.metadata
+import json
+import re
+import tempfile
+from pathlib import Path
+
+import convolution
+import costs
+import numpy as np
+import recogniser
+import report
+import torch
+import training
+from measure import CORES, OURS, Bench, median_ms
+
+CONTESTS = {
+    "convolution": convolution.contest,
+    "recogniser": recogniser.contest,
+    "training": training.contest,
+    "costs": costs.measure,
+}
+PEERS = {"cpu": "opencv-python.*|onnxruntime|torch", "gpu": "torch|cupy.*|nvidia-(cudnn|npp).*"}
+
+
+def peak_gflops(gpu: bool) -> float:
+    """The best that a large float32 matrix product reaches, by cuBLAS without TF32 or OpenBLAS."""
+    side = 8192 if gpu else 3072
+    matrix = np.random.default_rng(1).random((side, side), np.float32)
+    tensor = torch.from_numpy(matrix).to("cuda" if gpu else "cpu")
+    torch.set_float32_matmul_precision("highest")
+
+    def product() -> float:
+        return float((tensor @ tensor if gpu else matrix @ matrix)[0, 0])
+
+    milliseconds = min(median_ms(product, 1) for _ in range(10))
+    return round(2 * side**3 / milliseconds / 1e6)
+
+
+def versions(device: str) -> list[str]:
+    packages = importlib.metadata.distributions()
+    peers = (each for each in packages if re.fullmatch(PEERS[device], each.name))
+    return sorted({f"{each.name} {each.version}" for each in peers})
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("device", choices=("cpu", "gpu"), help="a GPU must be NVIDIA's")
+    parser.add_argument("--mnist", type=Path, default="mnist", help="what data/get-mnist made")
+    parser.add_argument("--build", type=Path, default=report.ROOT / "build")
+    parser.add_argument("--rounds", type=int, default=5, help="turns that each entrant takes")
+    parser.add_argument("--only", nargs="+", choices=CONTESTS, default=list(CONTESTS))
+    parser.add_argument(
+        "--runtime",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "VENDORS"),
+        help="another OpenCL runtime to enter, by its folder of .icd files",
+    )
+    return parser.parse_args()
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    gpu = arguments.device == "gpu"
+    runtimes: dict[str, dict[str, str]] = {OURS: {}}
+    runtimes |= {name: {"OCL_ICD_VENDORS": path} for name, path in arguments.runtime}
+    peak = peak_gflops(gpu)
+
+    torch.set_num_threads(CORES)
+    torch.set_flush_denormal(True)
+    torch.set_float32_matmul_precision("high" if gpu else "highest")
+    torch.backends.cudnn.benchmark = True
+    # Else glibc hands freed tensors back to the system, and each batch pays for new pages.
+    trim_threshold, mmap_threshold = -1, -3
+    ctypes.CDLL(None).mallopt(trim_threshold, 1 << 30)
+    ctypes.CDLL(None).mallopt(mmap_threshold, 1 << 25)
+
+    for name in arguments.only:
+        with tempfile.TemporaryDirectory() as scratch:
+            folders = arguments.build.resolve(), arguments.mnist.resolve(), Path(scratch)
+            bench = Bench(*folders, gpu, arguments.rounds, runtimes)
+            rows = CONTESTS[name](bench)
+        results = json.loads(report.RESULTS.read_text())
+        machine = {
+            "device": bench.devices[OURS],
+            "peak_gflops": peak,
+            "versions": versions(arguments.device),
+        }
+        results[arguments.device] |= machine | {name: rows}
+        report.RESULTS.write_text(json.dumps(results, indent=1) + "\n")
+    report.write()
+
+
+if __name__ == "__main__":
+    main()
