@@ -41,7 +41,7 @@ typedef struct {
     VECTOR winners1[14 * 14 * 16 / LANES], winners2[FEATURES / LANES];
     VECTOR gradient1[30 * 30 * 16 / LANES], gradient2[16 * 16 * 32 / LANES]; /* Of a Conv's sums. */
     VECTOR turned[9 * 32 * 16 / LANES];
-    VECTOR slices[(CONV1_SLICES * 10 * 16 + CONV2_SLICES * 145 * 32) / LANES]; /* The most used. */
+    VECTOR slices[(CONV1_SLICES * 10 * 16 + CONV2_SLICES * 145 * 32) / LANES]; /* Largest use. */
     VECTOR hidden[HIDDEN / LANES];
     float score_gradient[CLASSES];
 } Workspace;
@@ -340,8 +340,7 @@ learn(int first, __global const float *pictures, __global const VECTOR *paramete
     fc2_backward(weights + FC2_AT, work, floats(gradients) + FC2_AT, floats(hidden_gradients));
     WAIT();
     fc1_backward(floats(features), parameters + FC1_AT / LANES, hidden_gradients, work);
-
-    conv2_backward(weights + CONV2_AT, work);
+    conv2_backward(weights + CONV2_AT, work); /* It waits once it has turned its filter. */
     WAIT();
     conv_gradients(pictures, work, gradients);
 }
