@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Made-up pictures of every kind in tests/handwriting/. docs/formats.md has the full figures.
+# Made-up pictures of every kind in tests/handwriting/. docs/handwriting.md has the full figures.
 
 test_scenes() {
     exits 0 read_scenes --count 6 --seed 7
