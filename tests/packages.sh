@@ -48,12 +48,11 @@ use() {
 
     check=$course/exercises/check tasks=$course/exercises/tasks
     expect 0 . "$check" --work "my work"
-    for name in vector_add first_host; do
-        expect 1 . "$check" $name --work "my work"
-        for solution in "$tasks/$name"/solution/*; do
-            cat "$solution" >"$(find "my work" -path "*$name*" -name "${solution##*/}")"
-        done
-        expect 0 . "$check" $name --work "my work"
+    for file in vector_add.cl first_host.c; do
+        name=${file%.*}
+        expect 1 . "$check" "$name" --work "my work"
+        cat "$tasks/$name/solution/$file" >"my work/$name/$file"
+        expect 0 . "$check" "$name" --work "my work"
     done
     expect 0 . "$course/exercises/handout" lab vector_add
     echo "ok: $1"
