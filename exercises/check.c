@@ -90,7 +90,7 @@ static int check(Request *request, Exercise *exercise) {
     printf("device: %s\nseed: %d\n\n", conditions->facts.name, conditions->seed);
 
     Verdict verdict = judge(exercise, &answer, conditions, stdout);
-    if (verdict.status[0] == STATUS_OK && is_timed(exercise->spec))
+    if (verdict.status[0] == STATUS_OK && is_timed(exercise->spec) && !some_child_timed_out())
         time_answer(exercise, &answer, conditions, stdout);
     putchar('\n');
     if (verdict.overall == STATUS_OK && !request->file)

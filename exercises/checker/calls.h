@@ -21,6 +21,7 @@ typedef enum {
     CALL_MARKER,  /**< Follows its wait list, or with none all before it. `clFinish` blocks on one.
                    */
     CALL_BARRIER, /**< A marker that all later commands of its queue follow. */
+    CALL_FLUSH,   /**< Sends its queue's commands off. */
     CALL_WAIT,    /**< The host waited for events. */
     CALL_REUSE,   /**< The host changed or freed the memory of the write Call::waits[0]. */
 } CallKind;

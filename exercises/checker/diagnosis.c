@@ -48,6 +48,10 @@ static Finding refused(const Run *run) {
 /* On a device such a variable is often 0 by luck. */
 static Finding uninitialised(const Run *run) {
     FOR_EACH_OUTCOME(run) {
+        if (goes_outside(outcome)) /* Such a read gives anything, that NaN included. */
+            return (Finding){0};
+    }
+    FOR_EACH_OUTCOME(run) {
         if (run->oclgrind && outcome->faults.from_unset)
             return found(run, outcome, "variable not initialised",
                          "A variable or a private array starts with any value, not with 0.");
@@ -113,14 +117,19 @@ static Finding imitated(const Run *run, bool loosely) {
     const Mistake *mistakes = run->exercise->spec->mistakes;
     for (int m = 0; m < MAX_MISTAKES && mistakes[m].name; m++) {
         bool fits = true;
+        int balance =
+            0; /* Of the cases that this mistake would spoil, wrong ones less right ones. */
         FOR_EACH_OUTCOME(run) {
             Size size = outcome->c->size;
-            if (fits && outcome->done &&
-                (outcome == first || size.width * size.height <= MAX_IMITATED))
-                fits =
-                    fits_mistake(make_case(run, outcome->c->turn, m + 1), outcome->words, loosely);
+            if (!fits || !outcome->done ||
+                (outcome != first && size.width * size.height > MAX_IMITATED))
+                continue;
+            const Case *imitation = make_case(run, outcome->c->turn, m + 1);
+            fits = fits_mistake(imitation, outcome->words, loosely);
+            if (!leaves_right(imitation, outcome->c))
+                balance += outcome->faults.wrong ? 1 : -1;
         }
-        if (fits)
+        if (fits && balance >= 0)
             return (Finding){mistakes[m], run, first, NULL};
     }
     return (Finding){0};
@@ -153,7 +162,7 @@ static Finding axes_swapped(const Run *run) {
     if (any && any->launch_count && any->launches[0].dimensions == 1)
         return (Finding){0};
     const Outcome *first = NULL;
-    int squares = 0, wide = 0, tall = 0;
+    int squares = 0, wide = 0, tall = 0, right = 0;
     FOR_EACH_OUTCOME(run) {
         Size size = outcome->c->size;
         if (size.width == size.height && fails(outcome) && !is_transposed(outcome))
@@ -161,9 +170,10 @@ static Finding axes_swapped(const Run *run) {
         squares += size.width == size.height && size.width > 1 && outcome->done;
         wide += size.width > size.height && fails(outcome);
         tall += size.width < size.height && fails(outcome);
+        right += size.width != size.height && outcome->done && !fails(outcome);
         first = !first && fails(outcome) ? outcome : first;
     }
-    return found(run, first, squares && wide && tall ? "axes swapped" : NULL,
+    return found(run, first, squares && wide && tall && right <= 1 ? "axes swapped" : NULL,
                  "x and y, or width and height, have changed places. Dimension 0 is x, and element "
                  "(x, y) is at y * width + x.");
 }
@@ -192,6 +202,13 @@ static Finding outside(const Run *run) {
                                   "The launch is rounded up to whole groups, and "
                                   "the extra work-items went past the data. The guard is missing, "
                                   "off by one, or comes after the access."});
+    if (!shown->c->launch_count)
+        return reported(
+            run, shown, kind,
+            (Mistake){
+                "kernel outside its buffer",
+                "A buffer is too small (sizes are in bytes), an argument is not the cl_mem or the "
+                "size that it should be, or the kernel lacks a guard or a test for the border."});
     if (writes && !(run->exercise->spec->outside.name && shown->reports.of[INVALID_READ].text))
         return reported(run, shown, kind,
                         (Mistake){"write out of bounds",
@@ -205,6 +222,11 @@ static Finding outside(const Run *run) {
 
 static Finding other_report(const Run *run) {
     FOR_EACH_OUTCOME(run) {
+        if (outcome->reports.of[WRONG_FLAGS].text)
+            return reported(run, outcome, WRONG_FLAGS,
+                            (Mistake){"wrong buffer flags",
+                                      "CL_MEM_READ_ONLY and CL_MEM_WRITE_ONLY say what "
+                                      "the kernel may do, not the host."});
         if (outcome->reports.of[GLOBAL_RACE].text)
             return reported(run, outcome, GLOBAL_RACE,
                             own_or(run->exercise->spec->collision, "race in global memory",
@@ -229,6 +251,23 @@ static Finding misused_buffer(const Run *run) {
                          "A buffer does not start as zeros. Add up in a variable, then store it.");
     }
     return (Finding){0};
+}
+
+/* Oclgrind lets work-items store one value to one place, which is harmless where a few do. */
+static Finding repeated_work(const Run *run) {
+    enum { MAX_STORES_EACH = 150 }; /* More than adding up an 11x11 filter in the output takes. */
+    double elements = 0;
+    FOR_EACH_OUTCOME(run) {
+        const Case *c = outcome->c;
+        if (outcome->done && c->launch_count)
+            elements += fmax((double)c->size.width * c->size.height,
+                             (double)c->launches[0].global[0] / c->size.group_width);
+    }
+    bool repeats = run->oclgrind && elements > 0 &&
+                   global_stores((char *)run->child.output.data) > MAX_STORES_EACH * elements;
+    return found(run, NULL, repeats ? "every work-item does everything" : NULL,
+                 "Each element is stored hundreds of times. The launch is the loop: a work-item "
+                 "should do only its own share.");
 }
 
 static Finding hazard(const Run *run) {
@@ -257,9 +296,10 @@ static Finding reviewed(const Run *run) {
 
 /* One fault has many symptoms, so the tests go from the surest cause to the vaguest symptom. */
 static Finding (*const TESTS[])(const Run *run) = {
-    refused,         uninitialised,    divergent_barrier, missing_barrier, hazard,
-    nothing_written, exactly_imitated, axes_swapped,      outside,         misused_buffer,
-    other_report,    find_ending,      loosely_imitated,  find_pattern,    reviewed,
+    refused,          uninitialised,   divergent_barrier, missing_barrier,
+    hazard,           nothing_written, exactly_imitated,  axes_swapped,
+    outside,          misused_buffer,  other_report,      find_ending,
+    loosely_imitated, find_pattern,    repeated_work,     reviewed,
 };
 
 Finding diagnose(const Run *device, const Run *simulated) {

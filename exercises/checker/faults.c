@@ -79,6 +79,15 @@ Faults find_faults(const Case *c, uint32_t *const *words) {
     return faults;
 }
 
+bool leaves_right(const Case *imitation, const Case *right) {
+    for (int a = 0; a < right->argument_count; a++)
+        if (right->arguments[a].kind == OUTPUT &&
+            memcmp(imitation->arguments[a].values, right->arguments[a].values,
+                   element_count(&right->arguments[a]) * sizeof(float)) != 0)
+            return false;
+    return true;
+}
+
 bool fits_mistake(const Case *imitation, uint32_t *const *words, bool loosely) {
     for (int a = 0; a < imitation->argument_count; a++) {
         const Argument *output = &imitation->arguments[a];

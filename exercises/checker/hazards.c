@@ -4,6 +4,8 @@
 
 #include "errors.h"
 
+#include <string.h>
+
 static const char *describe(const Call *call) {
     const char *what = *call->kernel ? format_text("the launch of %s", call->kernel) : call->name;
     return call->line ? format_text("%s at line %d", what, call->line) : what;
@@ -75,8 +77,13 @@ Mistake find_bad_call(const Outcome *outcome) {
     const Call *borrowing = NULL;
     for (const Call *call = calls->list; call && call < calls->list + calls->count; call++) {
         if (call->status == NO_OBJECT)
-            return (Mistake){"OpenCL call failed",
-                             format_text("%s returned NULL. Check its status.", describe(call))};
+            return (Mistake){
+                "OpenCL call failed",
+                format_text(
+                    "%s returned NULL. %s", describe(call),
+                    strcmp(call->name, "clCreateKernel")
+                        ? "Check its status."
+                        : "Has the program been through clBuildProgram, and is the name right?")};
         if (call->status != CL_SUCCESS)
             return (Mistake){"OpenCL call failed",
                              format_text("%s gave %s. %s", describe(call), error_name(call->status),

@@ -15,6 +15,8 @@ static ReportKind kind_of(const char *title) {
         return DIVERGENCE;
     if (strstr(title, "data race"))
         return strstr(title, "local memory") ? LOCAL_RACE : GLOBAL_RACE;
+    if (strstr(title, "-only buffer"))
+        return WRONG_FLAGS;
     if (starts(title, "Invalid write"))
         return INVALID_WRITE;
     return starts(title, "Invalid read") ? INVALID_READ : OTHER_FAULT;
@@ -23,12 +25,14 @@ static ReportKind kind_of(const char *title) {
 /* A report is a title, then lines that start with a tab, the first of which names the kernel. Of
  * those, the work-items and the source lines are kept, and the machine instructions dropped. */
 static Report read_report(const char *title, char **rest) {
-    Report report = {.in_local = strstr(title, "local memory") != NULL,
-                     .two_writes = starts(title, "Write-write")};
+    Report report = {.in_local = strstr(title, "local memory") != NULL};
+    bool swaps = false, loads = false;
     const char *address = strstr(title, " address 0x");
     char *text = format_text("%.*s", address ? (int)(address - title) : 200, title);
     for (bool quoting = false; *rest && **rest == '\t';) {
         const char *line = strsep(rest, "\n") + 1;
+        swaps |= !quoting && strstr(line, "_cmpxchg");
+        loads |= !quoting && strstr(line, " = load ");
         bool names_line = starts(line, "At line ");
         if (names_line) {
             int number = (int)strtol(line + strlen("At line "), NULL, 10);
@@ -42,6 +46,7 @@ static Report read_report(const char *title, char **rest) {
         quoting = names_line;
     }
     report.text = text;
+    report.harmless = swaps && loads;
     return report;
 }
 
@@ -52,6 +57,8 @@ Reports read_reports(const char *log) {
         if (!*title || *title == '\t' || !starts(rest, "\tKernel:") || gave_up(title))
             continue;
         Report report = read_report(title, &rest);
+        if (report.harmless)
+            continue;
         if (!reports.of[kind_of(title)].text)
             reports.of[kind_of(title)] = report;
         reports.any = true;
@@ -109,6 +116,16 @@ static double digits_in(const char *text, const char *end) {
     for (; text < end; text++)
         number = *text >= '0' && *text <= '9' ? 10 * number + (*text - '0') : number;
     return number;
+}
+
+double global_stores(const char *counts) {
+    double total = 0;
+    char *rest = format_text("%s", counts);
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        const char *what = strstr(line, " - store global (");
+        total += what ? digits_in(line, what) : 0;
+    }
+    return total;
 }
 
 /* The lines are "COUNT - load global (BYTES bytes)" and "COUNT - call NAME()". */

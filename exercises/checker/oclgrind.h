@@ -12,6 +12,7 @@ typedef enum {
     GLOBAL_RACE,   /**< The same in global memory. */
     INVALID_WRITE, /**< Outside a buffer. */
     INVALID_READ,  /**< Likewise. */
+    WRONG_FLAGS,   /**< A write to a read-only buffer, or the reverse. */
     OTHER_FAULT,   /**< Such as a misaligned access. */
     REPORT_KINDS
 } ReportKind;
@@ -20,7 +21,7 @@ typedef struct {
     const char *text; /**< Shortened to what a learner can use; NULL if there was none. */
     int lines[2];     /**< The source lines that it names, or 0. */
     bool in_local;    /**< Whether it concerns local memory. */
-    bool two_writes;  /**< Whether a race is of two writes. */
+    bool harmless; /**< A race of a plain read with `atomic_cmpxchg`, which checks what was read. */
 } Report;
 
 /** The first report of each kind. */
@@ -37,6 +38,9 @@ bool gave_up(const char *log);
 
 /** A kernel's source with each asynchronous copy turned into loads, which Oclgrind counts. */
 char *with_countable_copies(const char *source);
+
+/** How many stores went to global memory, by the output of `--inst-counts`. */
+double global_stores(const char *counts);
 
 /** The bytes read from global and constant memory and images, by the output of `--inst-counts`. A
  * read whose size it does not give is named in @p uncountable, which else becomes NULL. */

@@ -70,7 +70,8 @@ const char *unpack_sources(const Conditions *conditions, const char *archive, co
     free(file.data);
     Child child = run_job(conditions, job, NULL);
     if (!succeeded(&child))
-        return "cannot be unpacked: it is damaged, encrypted or too large, or cmake is missing";
+        return "cannot be unpacked: it is no whole zip, tar or 7z file, or is encrypted or too "
+               "large, or cmake is missing";
     for (Record record; take_record(&child.results, &record);) {
         Bytes text;
         const char *path = split_named(record, &text);

@@ -9,7 +9,7 @@ enum { MAX_SIMULATED = 2000 };
  * that Oclgrind lacks. */
 #define AS_WRITTEN ",--build-options,-cl-opt-disable"
 #define NAN_IF_UNSET " -ftrivial-auto-var-init=pattern"
-#define FIND_FAULTS "--data-races,--max-errors,200"
+#define FIND_FAULTS "--data-races,--inst-counts,--max-errors,200"
 
 static bool on_oclgrind(Size size) {
     return size.width * size.height <= MAX_SIMULATED && !(size.flags & (DEVICE_ONLY | TIMED));

@@ -4,6 +4,19 @@
 
 #include <string.h>
 
+static const char *cause_of_crash(const Run *run) {
+    if (!is_host_answer(run->exercise))
+        return "The usual cause is an index far out of range.";
+    const Calls *calls = &run->outcomes[run->finished].calls;
+    const Call *last = calls->count ? &calls->list[calls->count - 1] : NULL;
+    return format_text("Look for a pointer or an index out of range, an event that was never set, "
+                       "or an object released twice.%s",
+                       last && last->line
+                           ? format_text(" The last recorded call to return was %s at line %d.",
+                                         last->name, last->line)
+                           : "");
+}
+
 static Mistake ending_of(const Run *run) {
     const Child *child = &run->child;
     switch (child->ending) {
@@ -27,10 +40,8 @@ static Mistake ending_of(const Run *run) {
                          format_text("The answer had over %d processes or %d threads.",
                                      MAX_PROCESSES, MAX_THREADS)};
     case CRASHED:
-        return (Mistake){"crash",
-                         format_text("The answer died of signal %d (%s). The usual cause is "
-                                     "an index or a pointer far out of range.",
-                                     child->code, strsignal(child->code))};
+        return (Mistake){"crash", format_text("The answer died of signal %d (%s). %s", child->code,
+                                              strsignal(child->code), cause_of_crash(run))};
     default:
         return (Mistake){"ended early", format_text("The program ended, with status %d, before it "
                                                     "had given its results.",
@@ -107,7 +118,7 @@ static Mistake pattern_of(const Run *run, Survey all) {
         return (Mistake){"data kept from an earlier call",
                          "The first call is right and the next, of the same size, is not. Each has "
                          "new values at the same addresses."};
-    if (c->size.width * c->size.height > 32767 &&
+    if (c->size.width * c->size.height > 32767 && all.largest_right > 0 &&
         all.largest_right < c->size.width * c->size.height)
         return (Mistake){"large sizes fail", "Every small case is right. Look for an index in a "
                                              "short, or a limit or an array of a fixed size."};

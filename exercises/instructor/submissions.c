@@ -159,6 +159,16 @@ static int rank(const Source *file, const Exercise *exercise, const char *names)
     return strcasestr(path, format_text("/%s/", name)) ? IN_ITS_FOLDER : ANYWHERE;
 }
 
+/* Names the files of the same kind, in case one of them was meant. */
+static const char *absence(const Student *student, const char *wanted) {
+    const char *others = "", *ending = strrchr(wanted, '.');
+    for (int i = 0; ending && i < student->files.count && strlen(others) < 80; i++)
+        if (ends_with(student->files.list[i].path, ending))
+            others = format_text("%s %s", *others ? others : ", only",
+                                 base_name(student->files.list[i].path));
+    return format_text("no %s was handed in%s", wanted, others);
+}
+
 static Presence find_file(const Student *student, const Exercise *exercise, const char *names,
                           const Source **best, const char **why) {
     int best_rank = NOT_THEIRS;
@@ -175,8 +185,7 @@ static Presence find_file(const Student *student, const Exercise *exercise, cons
         *why = format_text("%s and %s differ; remove the one that does not count", (*best)->path,
                            rival->path);
     else if (best_rank == NOT_THEIRS)
-        *why = student->trouble ? student->trouble
-                                : format_text("no %s was handed in", usual_name(names));
+        *why = student->trouble ? student->trouble : absence(student, usual_name(names));
     else
         return HANDED_IN;
     return rival || student->trouble ? UNCLEAR : NOT_HANDED_IN;

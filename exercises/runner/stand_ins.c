@@ -204,6 +204,11 @@ cl_int traced_clEnqueueBarrier(cl_command_queue queue) {
     return traced_clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL);
 }
 
+cl_int traced_clFlush(cl_command_queue queue) {
+    Call call = begin_call(CALL_FLUSH, queue, false, 0, NULL);
+    return end_call(&call, clFlush(queue), NULL);
+}
+
 cl_int traced_clFinish(cl_command_queue queue) {
     Call call = begin_call(CALL_MARKER, queue, true, 0, NULL);
     return end_call(&call, clFinish(queue), NULL);

@@ -43,6 +43,7 @@ STAND_IN(clEnqueueUnmapMemObject);
 STAND_IN(clEnqueueMigrateMemObjects);
 STAND_IN(clEnqueueMarkerWithWaitList);
 STAND_IN(clEnqueueBarrierWithWaitList);
+STAND_IN(clFlush);
 STAND_IN(clFinish);
 STAND_IN(clWaitForEvents);
 STAND_IN(clGetEventInfo);
@@ -82,12 +83,12 @@ cl_mem trace_image(cl_mem image);
 #define clEnqueueBarrierWithWaitList(...) TRACED(clEnqueueBarrierWithWaitList, __VA_ARGS__)
 #define clEnqueueMarker(...) TRACED(clEnqueueMarker, __VA_ARGS__)
 #define clEnqueueBarrier(...) TRACED(clEnqueueBarrier, __VA_ARGS__)
+#define clFlush(...) TRACED(clFlush, __VA_ARGS__)
 #define clFinish(...) TRACED(clFinish, __VA_ARGS__)
 #define clWaitForEvents(...) TRACED(clWaitForEvents, __VA_ARGS__)
 #define clGetEventInfo(...) TRACED(clGetEventInfo, __VA_ARGS__)
 
 #define clBuildProgram(...) COUNTED(clBuildProgram, __VA_ARGS__)
-#define clFlush(...) COUNTED(clFlush, __VA_ARGS__)
 #define clRetainContext(...) COUNTED(clRetainContext, __VA_ARGS__)
 #define clRetainCommandQueue(...) COUNTED(clRetainCommandQueue, __VA_ARGS__)
 #define clRetainProgram(...) COUNTED(clRetainProgram, __VA_ARGS__)

@@ -44,7 +44,7 @@ test_exports_of_platforms() {
     row '"canvas_LATE_102",2.5,'
     row '"board",0,2.5,0,"vector_add: no bounds guard"'
     row "\"'=1\\+1\",0,.*no vector_add.cl was handed in"
-    row '"Latin é ""q""",0,'
+    row '"Latin é ""q""",0,.*only other.cl'
     row '"checkout",0,'
     row '"link",0,'
     row '"two",,2.5,,"vector_add: a/vector_add.cl and b/vector_add.cl differ'

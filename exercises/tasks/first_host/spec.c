@@ -61,7 +61,6 @@ const Spec SPEC = {
     .mistakes = {{"arguments swapped", "x and y have changed places."},
                  {"count given for bytes",
                   "Only the first quarter is right. Sizes are in bytes: n * sizeof(float)."}},
-    .outside = {"buffer too small", "The kernel reads past a buffer. Sizes are in bytes."},
     .elementwise = true,
     .review = review,
 };

@@ -20,14 +20,30 @@ static void describe(Case *c) {
     }
 }
 
+/* Whether the host waits for one launch while the other may still lie unsent in its queue. */
+static bool waits_before_flush(const Calls *calls, int awaited, int other) {
+    for (int i = other + 1; i < calls->count; i++) {
+        const Call *call = &calls->list[i];
+        if ((call->kind == CALL_FLUSH || call->blocking) && precedes(calls, other, i))
+            return false;
+        if (call->blocking && precedes(calls, awaited, i))
+            return true;
+    }
+    return false;
+}
+
 static const Mistake *review(const Case *c, const Calls *calls) {
     static const Mistake SERIAL = {
         "no overlap", "The results are right, but one device starts only when the other has "
                       "finished. Start both before any call that blocks on a result."};
+    static const Mistake UNSENT = {
+        "flush missing", "The results are right, but a queue may hold its commands back until "
+                         "clFlush, so one device may idle while you wait for the other."};
     for (int a = 0; a < calls->count; a++)
         for (int b = 0; calls->list[a].kind == CALL_LAUNCH && b < a; b++)
             if (calls->list[b].kind == CALL_LAUNCH && may_overlap(calls, a, b))
-                return NULL;
+                return waits_before_flush(calls, a, b) || waits_before_flush(calls, b, a) ? &UNSENT
+                                                                                          : NULL;
     return first_share(c) % c->size.width ? &SERIAL : NULL;
 }
 

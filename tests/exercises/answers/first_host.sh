@@ -21,3 +21,4 @@ wrong 'computed on the host' 's/size_t bytes = n.*/& for (int i = 0; i < n; i++)
 
 right 's/CL_MEM_COPY_HOST_PTR/CL_MEM_USE_HOST_PTR/; s/CL_TRUE, 0, bytes, out, 0, NULL, NULL));/CL_FALSE, 0, bytes, out, 0, NULL, NULL)); clFinish(queue);/'
 right 's/CHECK(clEnqueueReadBuffer.*/void *m = clEnqueueMapBuffer(queue, out_buffer, 1, CL_MAP_READ, 0, bytes, 0, 0, 0, 0); __builtin_memcpy(out, m, bytes); clEnqueueUnmapMemObject(queue, out_buffer, m, 0, 0, 0);/'
+wrong 'wrong buffer flags' 's/CL_MEM_WRITE_ONLY/CL_MEM_READ_ONLY/'

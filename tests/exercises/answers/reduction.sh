@@ -27,3 +27,19 @@ __kernel void reduce_sum(__global const float *in, __global float *group_sums, _
         group_sums[get_group_id(0)] = sum;
 }
 END
+right <<'END'
+__kernel void reduce_sum(__global const float *in, __global float *group_sums, __local float *scratch, int n) {
+    volatile __local int *total = (volatile __local int *)scratch;
+    int i = get_global_id(0), old;
+    if (get_local_id(0) == 0)
+        *total = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    do
+        old = *total;
+    while (i < n && atomic_cmpxchg(total, old, as_int(as_float(old) + in[i])) != old);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0)
+        group_sums[get_group_id(0)] = scratch[0];
+}
+END
+wrong 'group size assumed' 's/get_local_size(0) \/ 2/min(128, (int)get_local_size(0) \/ 2)/'

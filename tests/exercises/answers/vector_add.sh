@@ -28,3 +28,5 @@ kernel void vector_add(global const float *a, global const float *b, global floa
             c[i] = b[i] + a[i];
 }
 END
+right 's/if (i < n)/i = min(i, n - 1);/'
+wrong 'every work-item does everything' 's/if (i < n)/for (i = 0; i < min(n, 300); i++) c[i] = a[i] + b[i]; i = get_global_id(0); &/'
