@@ -159,7 +159,7 @@ static bool is_transposed(const Outcome *outcome) {
 /* Squares hide swapped axes, or show them as a mirror image. Both a wide and a tall case fail. */
 static Finding axes_swapped(const Run *run) {
     const Case *any = run->outcomes[0].c;
-    if (any && any->launch_count && any->launches[0].dimensions == 1)
+    if (run->count == 0 || (any->launch_count && any->launches[0].dimensions == 1))
         return (Finding){0};
     const Outcome *first = NULL;
     int squares = 0, wide = 0, tall = 0, right = 0;
