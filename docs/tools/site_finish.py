@@ -96,6 +96,7 @@ def finish(site: Path) -> None:
             heading = re.findall(r'<div class="title">(.*?)</div>', top)[0]
             text = body.partition("<!-- contents -->")[0]
             entries[path.name] = search_entries(path.name, plain(heading).strip(), text)
+        top = re.sub(r'<a class="el"[^>]*>(.*?)</a>', r"\1", top)  # No word of a title is a struct.
         top = top.replace("</head>", HEAD + "</head>").replace("<body>", "<body>" + BAR)
         body = link_names(mend_links(body))
         path.write_text(top + start + notes.get(path.name, "") + body, encoding="utf-8")

@@ -75,5 +75,7 @@ class Figures(unittest.TestCase):
 
     def test_each_is_shown(self):
         text = "".join(read(page) for page in book())
-        unused = [path.name for path in DOCS.glob("figures/*.[sp][vn]g") if f"/{path.name})" not in text]
+        unused = [
+            path.name for path in DOCS.glob("figures/*.[sp][vn]g") if f"/{path.name})" not in text
+        ]
         self.assertEqual(unused, [])
