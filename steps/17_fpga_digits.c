@@ -153,7 +153,6 @@ static cl_program load_card_program(Device device, const char *path, const char 
 
 static Shared create_shared(const Card *card, size_t count, const float *values) {
     size_t bytes = count * sizeof(float);
-    require_allocation(card->device.id, bytes, "A buffer");
     Shared shared = {.host = memset(allocate_aligned(bytes), 0, bytes)};
     if (values)
         memcpy(shared.host, values, bytes);
@@ -167,6 +166,7 @@ static Shared create_shared(const Card *card, size_t count, const float *values)
 }
 
 static Card create_card(Device device, cl_program program, const Model *model) {
+    require_allocation(device.id, weight_count(&NETWORK[FC1]) * sizeof(float), "The largest layer");
     Card card = {device, .conv = create_kernel(program, "Conv"), create_kernel(program, "Pool")};
     cl_command_queue_properties order = device_number(device.id, CL_DEVICE_QUEUE_PROPERTIES) &
                                         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
