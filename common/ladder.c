@@ -5,13 +5,14 @@
 
 #include <stdio.h>
 
-cl_program build_ladder(Device device, int filter_width, Block block) {
+cl_program build_ladder(Device device, int picture_width, int filter_width, Block block) {
     int lanes = block.columns;
     char options[160]; /* -w: PoCL has a harmless warning for every float16 argument. */
     snprintf(
         options, sizeof options,
-        "-D WIDTH=%d -D LANES=%d -D ROWS=%d -D VECTOR=float%d -D LOAD=vload%d -D STORE=vstore%d -w",
-        filter_width, lanes, block.rows, lanes, lanes, lanes);
+        "-D WIDTH=%d -D LANES=%d -D ROWS=%d -D VECTOR=float%d -D LOAD=vload%d -D STORE=vstore%d "
+        "-D ALIGNED=%d -w",
+        filter_width, lanes, block.rows, lanes, lanes, lanes, picture_width % 4 == 0);
     return build_program(device, "kernels/fast_convolution.cl", options);
 }
 

@@ -26,8 +26,8 @@ enum { GROUP_SIZES = 6 };
 static const size_t SWEPT_GROUPS[GROUP_SIZES][2] = {{8, 8},  {16, 16}, {32, 4},
                                                     {32, 8}, {64, 1},  {256, 1}};
 
-/** Builds the ladder with a filter width and a block as its constants. */
-cl_program build_ladder(Device device, int filter_width, Block block);
+/** Builds the ladder for one width of picture, with a filter width and a block as its constants. */
+cl_program build_ladder(Device device, int picture_width, int filter_width, Block block);
 
 /** The global size that covers a picture with blocks, in whole groups. */
 void cover_with_blocks(Image picture, Block block, const size_t local[2], size_t global[2]);

@@ -3,7 +3,8 @@
  *
  *   WIDTH          the filter's width
  *   LANES, ROWS    the pixels across and down that a work-item takes, from rung 3 on
- *   VECTOR, LOAD, STORE   the float vector of LANES lanes, and its vload and vstore */
+ *   VECTOR, LOAD, STORE   the float vector of LANES lanes, and its vload and vstore
+ *   ALIGNED        whether the picture's width is a multiple of 4, for rung 5 */
 
 #define RADIUS (WIDTH / 2)
 #define INLINE static inline __attribute__((always_inline))
@@ -141,9 +142,8 @@ __kernel void rows(__global const float *in, __global float *out, int width, int
 
 /* Four pixels from a column that is a multiple of 4. If the picture's width is one too, they are
  * one aligned float4, and either all inside or all outside. */
-INLINE void load_four(__global const float *in, int width, int height, int x, int y, bool aligned,
-                      float *four) {
-    if (aligned) {
+INLINE void load_four(__global const float *in, int width, int height, int x, int y, float *four) {
+    if (ALIGNED) {
         bool inside = x >= 0 && x < width && y >= 0 && y < height;
         float4 values = inside ? *(__global const float4 *)&in[y * width + x] : (float4)(0.0f);
         four[0] = values.x, four[1] = values.y, four[2] = values.z, four[3] = values.w;
@@ -154,9 +154,8 @@ INLINE void load_four(__global const float *in, int width, int height, int x, in
     }
 }
 
-INLINE void store_four(const float *four, __global float *out, int width, int x, int y,
-                       bool aligned) {
-    if (aligned) {
+INLINE void store_four(const float *four, __global float *out, int width, int x, int y) {
+    if (ALIGNED) {
         *(__global float4 *)&out[y * width + x] = (float4)(four[0], four[1], four[2], four[3]);
     } else {
 #pragma unroll
@@ -166,14 +165,19 @@ INLINE void store_four(const float *four, __global float *out, int width, int x,
     }
 }
 
-/* Each input row is loaded once, into registers, and the window slides along it there. */
-INLINE void block(__global const float *in, __global float *out, int width, int height,
-                  __constant float *filter, int x, int y, bool aligned) {
+/* Rung 5, the GPU's shape. One work-item computes 4 x ROWS pixels. Each input row is loaded once,
+ * into registers, and the window slides along it there. */
+__kernel void aligned(__global const float *in, __global float *out, int width, int height,
+                      __constant float *filter, int filter_width) {
+    int x = get_global_id(0) * 4, y = get_global_id(1) * ROWS;
+    if (x >= width || y >= height)
+        return;
+
     float sums[ROWS][4] = {{0.0f}};
     UNROLL for (int r = 0; r < ROWS + WIDTH - 1; r++) {
         float line[MARGIN + 4 + MARGIN];
         UNROLL for (int n = 0; n < MARGIN + 4 + MARGIN; n += 4) {
-            load_four(in, width, height, x - MARGIN + n, y + r - RADIUS, aligned, &line[n]);
+            load_four(in, width, height, x - MARGIN + n, y + r - RADIUS, &line[n]);
         }
         UNROLL for (int i = 0; i < WIDTH; i++) {
 #pragma unroll
@@ -188,17 +192,5 @@ INLINE void block(__global const float *in, __global float *out, int width, int 
 #pragma unroll
     for (int row = 0; row < ROWS; row++)
         if (y + row < height)
-            store_four(sums[row], out, width, x, y + row, aligned);
-}
-
-/* Rung 5, the GPU's shape. One work-item computes 4 x ROWS pixels from aligned loads. */
-__kernel void aligned(__global const float *in, __global float *out, int width, int height,
-                      __constant float *filter, int filter_width) {
-    int x = get_global_id(0) * 4, y = get_global_id(1) * ROWS;
-    if (x >= width || y >= height)
-        return;
-    if (width % 4 == 0)
-        block(in, out, width, height, filter, x, y, true);
-    else
-        block(in, out, width, height, filter, x, y, false);
+            store_four(sums[row], out, width, x, y + row);
 }

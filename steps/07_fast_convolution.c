@@ -180,7 +180,8 @@ static void climb_ladder(Climb *climb, bool for_gpu, int which) {
     Block block = for_gpu ? GPU_BLOCK : CPU_BLOCK, pixel = {1, 1}, aligned = {4, block.rows};
     double clock = now_ms();
     cl_program plain = build_program(device, "kernels/convolution.cl", "");
-    cl_program ladder = build_ladder(device, climb->buffers.filter.width, block);
+    cl_program ladder =
+        build_ladder(device, climb->buffers.result.width, climb->buffers.filter.width, block);
     printf("build: %.0f ms, transfers: %.3f ms, serial C: %.1f ms, shape: %s\n\n", lap_ms(&clock),
            climb->transfer_ms, climb->buffers.serial_ms, for_gpu ? "gpu" : "cpu");
 

@@ -123,7 +123,7 @@ static void compare_on_task(Device device, Benchmark *bench, Comparison *tally) 
     cuda_write(pair.cuda, task->input.pixels);
     add_result(bench, "serial", pair.opencl.serial_ms, pair.opencl.serial_ms);
 
-    cl_program ladder = build_ladder(device, task->filter.width, GPU_BLOCK);
+    cl_program ladder = build_ladder(device, task->input.width, task->filter.width, GPU_BLOCK);
     cl_kernel naive = build_kernel(device, "kernels/convolution.cl", "convolution", "");
     cl_kernel tuned = create_kernel(ladder, "aligned"), copy = create_kernel(ladder, "copy");
     set_filter_arguments(naive, &pair.opencl);
