@@ -111,7 +111,7 @@ test_bad_usage() {
     refuses 'No device matches "99"' check vector_add --file mine.cl --device 99
     refuses 'no exercise here' check --exercises .
     mkdir none
-    exits 77 env OCL_ICD_VENDORS=none check vector_add --file mine.cl
+    exits 77 env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/none" check vector_add --file mine.cl
     complains 00_platforms
 }
 
