@@ -4,11 +4,8 @@
 #include "numbers.h"
 #include "svg.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 enum { MAX_POINTS = 300 };
 
@@ -77,20 +74,4 @@ void save_curve(const char *path, const char *title, const float *values, int co
                 bottom - (points.heights[p] - low) * decade);
     fputs("'/>\n", svg.stream);
     svg_save(&svg, path);
-}
-
-/* A file is written beside its place and then renamed, so that is where we try. */
-void require_writable(const char *path) {
-    struct stat existing;
-    if (path_is_folder(path))
-        fail(STATUS_USAGE, "%s: cannot be written: it is a folder", path);
-    if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
-        return; /* A pipe or a device is written to as it is. */
-    char *trial = format_text("%s.trial.partial", path);
-    FILE *stream = fopen(trial, "wb");
-    if (!stream)
-        fail(STATUS_USAGE, "%s: cannot be written: %s", path, strerror(errno));
-    fclose(stream);
-    remove(trial);
-    free(trial);
 }

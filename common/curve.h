@@ -11,8 +11,4 @@ void print_curve(const float *values, int count);
 void save_curve(const char *path, const char *title, const float *values, int count,
                 const char *x_label, int x_end);
 
-/** Ends the program with status 2 unless save_curve() could write to @p path. It changes no file.
- */
-void require_writable(const char *path);
-
 #endif

@@ -78,7 +78,11 @@ static bool write_by_rename(const char *path, const void *data, size_t size) {
     char *linked = real_path(path);
     const char *target = linked ? linked : path;
     char *partial = format_text("%s.%ld.partial", target, (long)getpid());
-    bool written = write_in_place(partial, data, size) && move_path(partial, target);
+    bool written = write_in_place(partial, data, size);
+    struct stat old;
+    if (written && stat(target, &old) == 0)
+        chmod(partial, old.st_mode & 0777); /* A private file stays private. */
+    written = written && move_path(partial, target);
     int error = errno;
     if (!written)
         remove(partial);
@@ -99,6 +103,22 @@ void write_file(const char *path, const void *data, size_t size) {
         write_file_in_place(path, data, size);
     else if (!write_by_rename(path, data, size))
         fail(STATUS_USAGE, "%s: cannot be written: %s", path, strerror(errno));
+}
+
+/* A file is written beside its place and then renamed, so that is where we try. */
+void require_writable(const char *path) {
+    struct stat existing;
+    if (path_is_folder(path))
+        fail(STATUS_USAGE, "%s: cannot be written: it is a folder", path);
+    if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
+        return; /* A pipe or a device is written to as it is. */
+    char *trial = format_text("%s.trial.partial", path);
+    FILE *stream = fopen(trial, "wb");
+    if (!stream)
+        fail(STATUS_USAGE, "%s: cannot be written: %s", path, strerror(errno));
+    fclose(stream);
+    remove(trial);
+    free(trial);
 }
 
 bool path_exists(const char *path) {

@@ -33,6 +33,10 @@ void write_file(const char *path, const void *data, size_t size);
 /** write_file() with no temporary file, for a caller that has its own way to stay whole. */
 void write_file_in_place(const char *path, const void *data, size_t size);
 
+/** Ends the program with status 2 unless write_file() could write to @p path. It changes nothing.
+ */
+void require_writable(const char *path);
+
 /** Whether there is a file or folder at @p path. */
 bool path_exists(const char *path);
 

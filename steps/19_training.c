@@ -10,6 +10,7 @@
  */
 #include "buffer.h"
 #include "curve.h"
+#include "files.h"
 #include "gradient_check.h"
 #include "helper.h"
 #include "model_files.h"

@@ -70,6 +70,15 @@ test_bad_files() {
     [ "$(cat kept.bmp)" = precious ] || fail "an existing file was changed"
 }
 
+test_a_replaced_file_keeps_its_permissions() {
+    echo old >private.bmp
+    chmod 600 private.bmp
+    umask 022
+    passes 03_convolution -o private.bmp
+    [ "$(head -c 2 private.bmp)" = BM ] || fail "the file was not replaced"
+    [ -n "$(find private.bmp -perm 600)" ] || fail "others can now read it"
+}
+
 test_full_disk() {
     echo precious >kept.bmp
     refuses 'kept.bmp: cannot be written' sh -c "trap '' XFSZ; ulimit -f 100; exec lab \"\$@\"" - \
