@@ -29,8 +29,8 @@ typedef struct {
     Comparison tally;
 } Sum;
 
-/* A task is a launch of one work-item in a group of one. Later versions of OpenCL drop this call
- * and write it as that NDRange. */
+/* A task is a launch of one work-item in a group of one. OpenCL 2.0 deprecates this call
+ * in favour of that NDRange. */
 static double run_task(Device device, cl_kernel kernel) {
     cl_event done;
     CHECK(clEnqueueTask(device.queue, kernel, 0, NULL, &done));
