@@ -4,7 +4,7 @@
  *   WIDTH          the filter's width
  *   LANES, ROWS    the pixels across and down that a work-item takes, from rung 3 on
  *   VECTOR, LOAD, STORE   the float vector of LANES lanes, and its vload and vstore
- *   ALIGNED        whether the picture's width is a multiple of 4, for rung 5 */
+ *   ALIGNED        whether the picture's width is a multiple of 4, for rung 6 */
 
 #define RADIUS (WIDTH / 2)
 #define INLINE static inline __attribute__((always_inline))
@@ -130,10 +130,34 @@ __kernel void vectors(__global const float *in, __global float *out, int width, 
     any_strip(in, out, width, height, filter, 1);
 }
 
-/* Rung 4, the CPU's shape. One work-item computes ROWS vectors above each other, which share most
- * of their loads. */
+/* Rung 4. One work-item computes ROWS vectors above each other, which share most of their loads. */
 __kernel void rows(__global const float *in, __global float *out, int width, int height,
                    __constant float *filter, int filter_width) {
+    any_strip(in, out, width, height, filter, ROWS);
+}
+
+/* Asks for a vector to be brought into the cache, and does not wait for it. OpenCL's `prefetch` is
+ * only a hint, which PoCL 3.1 ignores. PoCL's compiler has one of its own that works. */
+INLINE void fetch(__global const float *vector) {
+#ifdef POCL_DEVICE_ADDRESS_BITS
+    __builtin_prefetch(vector);
+#else
+    prefetch(vector, LANES);
+#endif
+}
+
+/* Rung 5, the CPU's shape. A work-item first asks for what the strip below it will need: the input
+ * rows that are new, and the output's, since a CPU reads memory into its cache before it writes. */
+__kernel void ahead(__global const float *in, __global float *out, int width, int height,
+                    __constant float *filter, int filter_width) {
+    int x = get_global_id(0) * LANES, below = (get_global_id(1) + 1) * ROWS;
+    if (x < width && below + ROWS + RADIUS <= height) {
+#pragma unroll
+        for (int y = below; y < below + ROWS; y++) {
+            fetch(&in[(y + RADIUS) * width + x]);
+            fetch(&out[y * width + x]);
+        }
+    }
     any_strip(in, out, width, height, filter, ROWS);
 }
 
@@ -165,7 +189,7 @@ INLINE void store_four(const float *four, __global float *out, int width, int x,
     }
 }
 
-/* Rung 5, the GPU's shape. One work-item computes 4 x ROWS pixels. Each input row is loaded once,
+/* Rung 6, the GPU's shape. One work-item computes 4 x ROWS pixels. Each input row is loaded once,
  * into registers, and the window slides along it there. */
 __kernel void aligned(__global const float *in, __global float *out, int width, int height,
                       __constant float *filter, int filter_width) {

@@ -83,14 +83,14 @@ static Timing measure(Climb *climb, cl_kernel kernel, Block block, const size_t 
     return timing;
 }
 
-/* No rule gives the best group size, so try some. The winner is then measured afresh: its time in
- * the sweep is partly luck. */
+/* No rule gives the best group size, so try some, each by its quickest run. The winner is then
+ * measured afresh: its time in the sweep is partly luck. */
 static Timing sweep(Climb *climb, cl_kernel kernel, Block block) {
     Timing best = {0};
     for (int i = 0; i < GROUP_SIZES; i++) {
         Timing timing =
-            measure(climb, kernel, block, SWEPT_GROUPS[i], min_int(3, climb->bench->runs));
-        if (i == 0 || timing.median_ms < best.median_ms)
+            measure(climb, kernel, block, SWEPT_GROUPS[i], min_int(5, climb->bench->runs));
+        if (i == 0 || timing.least_ms < best.least_ms)
             best = timing;
     }
     return measure(climb, kernel, block, best.local, climb->bench->runs);
@@ -191,9 +191,10 @@ static void climb_ladder(Climb *climb, bool for_gpu, int which) {
         {"interior", ladder, "interior", pixel, false},
         {"vectors", ladder, "vectors", {block.columns, 1}, false},
         {"rows", ladder, "rows", block, false},
+        {"ahead", ladder, "ahead", block, false},
         {"aligned", ladder, "aligned", aligned, false},
     };
-    const Rung tuned = {"tuned", ladder, for_gpu ? "aligned" : "rows", block, true};
+    const Rung tuned = {"tuned", ladder, for_gpu ? "aligned" : "ahead", block, true};
     printf("variant      pixels   group  kernel ms  spread  vs naive\n");
     for (size_t i = 0; which == ALL_RUNGS && i < sizeof rungs / sizeof rungs[0]; i++)
         climb_rung(climb, rungs[i]);

@@ -7,6 +7,7 @@ charts. That page has the method.
 # mypy: disable-error-code="import-not-found"
 import argparse
 import ctypes
+import functools
 import importlib.metadata
 import json
 import re
@@ -15,7 +16,6 @@ from pathlib import Path
 
 import convolution
 import costs
-import numpy as np
 import recogniser
 import report
 import torch
@@ -32,17 +32,21 @@ PEERS = {"cpu": "opencv-python.*|onnxruntime|torch", "gpu": "torch|cupy.*|nvidia
 
 
 def peak_gflops(gpu: bool) -> float:
-    """The best that a large float32 matrix product reaches, by cuBLAS without TF32 or OpenBLAS."""
-    side = 8192 if gpu else 3072
-    matrix = np.random.default_rng(1).random((side, side), np.float32)
-    tensor = torch.from_numpy(matrix).to("cuda" if gpu else "cpu")
+    """The most that a library reaches in float32. On a GPU that is cuBLAS's matrix product without
+    TF32. On a CPU it is oneDNN's wide Conv layer, since a BLAS may leave AVX-512 unused."""
     torch.set_float32_matmul_precision("highest")
+    if gpu:
+        matrix = torch.rand(8192, 8192, device="cuda")
+        work = functools.partial(torch.mm, matrix, matrix)
+        operations = 2 * 8192**3
+    else:
+        shapes = (8, 256, 56, 56), (256, 256, 3, 3)
+        planes, weights = (torch.rand(s).to(memory_format=torch.channels_last) for s in shapes)
+        work = functools.partial(torch.conv2d, planes, weights, padding=1)
+        operations = 2 * planes.numel() * 256 * 9
 
-    def product() -> float:
-        return float((tensor @ tensor if gpu else matrix @ matrix)[0, 0])
-
-    milliseconds = min(median_ms(product, 1) for _ in range(10))
-    return round(2 * side**3 / milliseconds / 1e6)
+    milliseconds = min(median_ms(lambda: float(work()[0, 0].sum()), 1) for _ in range(10))
+    return round(operations / milliseconds / 1e6)
 
 
 def versions(device: str) -> list[str]:

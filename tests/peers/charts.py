@@ -87,14 +87,16 @@ def roof_panel(roof: Roof, left: int) -> list[str]:
     )
     parts.append(line(GREY, 2.5, *corners))
     parts.append(text(left - 6, top - 18, "GFLOP/s", "end"))
-    limits = f"matrix product {roof.gflops:,.0f}, copy {roof.gb_per_s:,.0f} GB/s"
+    limits = f"peak {roof.gflops:,.0f}, copy {roof.gb_per_s:,.0f} GB/s"
     parts.append(text(left + width / 2, 44, limits, "middle"))
     parts.append(text(left + width / 2, bottom + 38, "operations for each byte moved", "middle"))
+    label_y = math.inf
     for row in roof.rows:
         x, y = at(row["operations"] / row["bytes"], row["operations"] / row["device_ms"] / 1e6)
         name, at_edge = row["work"].rpartition(", ")[2], x > left + width * 0.8
         parts.append(f"<circle cx='{x:.1f}' cy='{y:.1f}' r='5' fill='{BLUE}'/>")
-        parts.append(text(x - 9, y + 4, name, "end") if at_edge else text(x + 9, y + 12, name))
+        label_y = min(y + 12, label_y - 16)  # the points rise, and their labels stay a line apart
+        parts.append(text(x - 9, y + 4, name, "end") if at_edge else text(x + 9, label_y, name))
     return parts
 
 

@@ -75,7 +75,7 @@ def machines_table(results: dict[str, Machine]) -> str:
         )
         for name, each in results.items()
     )
-    return table("Device|Matrix product, GFLOP/s|Copy, GB/s|Peers", lines)
+    return table("Device|Peak, GFLOP/s|Copy, GB/s|Peers", lines)
 
 
 def one_picture_table(results: dict[str, Machine]) -> str:
