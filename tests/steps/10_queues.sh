@@ -15,6 +15,14 @@ test_native_kernel() {
     says '^native kernel: .* 7 values'
 }
 
+# Six timelines of four parts, run twice, and the native kernel's one part: no trial is counted.
+test_count_ignores_the_clock() {
+    passes 10_queues --count 100 --rounds 1
+    ran 'the out-of-order queue'
+    ran 'the native kernel'
+    says '^check: ok \(4900 values'
+}
+
 test_check_can_fail() {
     notices queues.cl 's/round < rounds/round < 5/' 10_queues --count 100 --rounds 5
 }
