@@ -123,15 +123,18 @@ static Timeline run_chains(Work *work, const char *title, const cl_command_queue
 }
 
 /* Overlap shows best when a kernel takes about as long as a transfer. The number of trials depends
- * on the clock, so they get a copy of `work` and leave its tally alone. */
-static int balanced_rounds(Work work, const cl_command_queue queues[COMMANDS]) {
+ * on the clock, so they stay in the tally only if something is wrong. */
+static int balanced_rounds(Work *work, const cl_command_queue queues[COMMANDS]) {
+    Comparison before = work->tally;
     int rounds = 1;
     for (; rounds < 1 << 14; rounds *= 2) {
-        Timeline trial = run_chains(&work, "", queues, rounds);
+        Timeline trial = run_chains(work, "", queues, rounds);
         const double *start = trial.start[PARTS - 1], *end = trial.end[PARTS - 1];
         if (end[KERNEL] - start[KERNEL] >= end[WRITE] - start[WRITE])
             break;
     }
+    if (work->tally.wrong == 0)
+        work->tally = before;
     return rounds;
 }
 
@@ -163,7 +166,7 @@ static void show_overlap(Work *work, cl_command_queue unordered, const char *cha
                      loose[] = {unordered, unordered, unordered};
     cl_command_queue three[] = {create_queue(work->device, 0), ordered,
                                 create_queue(work->device, 0)};
-    int rounds = balanced_rounds(*work, one), count = unordered ? 3 : 2;
+    int rounds = balanced_rounds(work, one), count = unordered ? 3 : 2;
     Timeline lines[3];
     for (int round = 0; round < 2; round++) {
         lines[0] = run_chains(work, "one in-order queue", one, rounds);

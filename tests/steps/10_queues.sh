@@ -27,6 +27,11 @@ test_check_can_fail() {
     notices queues.cl 's/round < rounds/round < 5/' 10_queues --count 100 --rounds 5
 }
 
+# The first trial has one round.
+test_a_wrong_trial_fails() {
+    notices queues.cl 's/round < rounds/round < rounds - (rounds == 1)/' 10_queues --rounds 5
+}
+
 test_oclgrind() {
     is_clean --max-wgsize 12 10_queues --count 37 --rounds 2
 }
