@@ -92,30 +92,38 @@ static bool write_by_rename(const char *path, const void *data, size_t size) {
     return written;
 }
 
+static _Noreturn void refuse_writing(const char *path, const char *cause) {
+    fail(STATUS_USAGE, "%s: cannot be written: %s", path, cause);
+}
+
+/* A pipe or /dev/null is written to, never replaced. */
+static bool is_special(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && !S_ISREG(about.st_mode);
+}
+
 void write_file_in_place(const char *path, const void *data, size_t size) {
     if (!write_in_place(path, data, size))
-        fail(STATUS_USAGE, "%s: cannot be written: %s", path, strerror(errno));
+        refuse_writing(path, strerror(errno));
 }
 
 void write_file(const char *path, const void *data, size_t size) {
-    struct stat existing; /* A pipe or /dev/null is written to, never replaced. */
-    if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
+    if (is_special(path))
         write_file_in_place(path, data, size);
     else if (!write_by_rename(path, data, size))
-        fail(STATUS_USAGE, "%s: cannot be written: %s", path, strerror(errno));
+        refuse_writing(path, strerror(errno));
 }
 
 /* A file is written beside its place and then renamed, so that is where we try. */
 void require_writable(const char *path) {
-    struct stat existing;
     if (path_is_folder(path))
-        fail(STATUS_USAGE, "%s: cannot be written: it is a folder", path);
-    if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
-        return; /* A pipe or a device is written to as it is. */
+        refuse_writing(path, "it is a folder");
+    if (is_special(path))
+        return;
     char *trial = format_text("%s.trial.partial", path);
     FILE *stream = fopen(trial, "wb");
     if (!stream)
-        fail(STATUS_USAGE, "%s: cannot be written: %s", path, strerror(errno));
+        refuse_writing(path, strerror(errno));
     fclose(stream);
     remove(trial);
     free(trial);
