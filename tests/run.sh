@@ -86,6 +86,12 @@ needs_layer() {
     00_platforms 2>&1 | grep -q "^$1:" || skip "this OpenCL loader has no layers"
 }
 
+# only_vendors COMMAND...: with the runtimes of the folder `vendors`, in the order found there.
+only_vendors() {
+    env -u OCL_STEPS_DEVICE -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/vendors" \
+        OCL_ICD_PLATFORM_SORT=none "$@"
+}
+
 # edit_kernel FILE SED-SCRIPT: later commands use a copy of the course with this one change.
 edit_kernel() {
     OCL_STEPS_ROOT=$scratch/course

@@ -110,8 +110,8 @@ test_bad_usage() {
     refuses 'has no hostFE.c' check host_fe --file mine.cl
     refuses 'No device matches "99"' check vector_add --file mine.cl --device 99
     refuses 'no exercise here' check --exercises .
-    mkdir none
-    exits 77 env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/none" check vector_add --file mine.cl
+    mkdir vendors
+    exits 77 only_vendors check vector_add --file mine.cl
     complains 00_platforms
 }
 

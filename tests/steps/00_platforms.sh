@@ -27,7 +27,7 @@ test_missing_library() {
     [ "$(uname)" = Linux ] || skip "needs the ICD loader"
     mkdir vendors
     echo libgone.so >vendors/gone.icd
-    exits 1 env -u OCL_STEPS_DEVICE -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/vendors" 00_platforms
+    exits 1 only_vendors 00_platforms
     complains 'gone.icd names a library that does not load'
     complains 'libgone.so'
 }

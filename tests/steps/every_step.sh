@@ -39,6 +39,6 @@ test_usage() {
 test_no_runtime() {
     [ "$(uname)" = Linux ] || skip "needs the ICD loader"
     mkdir vendors
-    exits 1 env -u OCL_STEPS_DEVICE -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/vendors" "$STEP"
+    exits 1 only_vendors "$STEP"
     complains 'steps/00_platforms|apt-get install pocl'
 }

@@ -1,12 +1,6 @@
 # shellcheck shell=sh
 # Machines that are set up badly, or are small. every_step.sh has what holds for each step.
 
-# only_vendors COMMAND...: with the runtimes of the folder `vendors`, in the order found there.
-only_vendors() {
-    env -u OCL_STEPS_DEVICE -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/vendors" \
-        OCL_ICD_PLATFORM_SORT=none "$@"
-}
-
 # PoCL with no driver is a platform without a device. The loader takes a folder in no known order,
 # so try both.
 test_empty_platform_first() {
