@@ -75,7 +75,8 @@ static const Error ERRORS[] = {
     {-60, "CL_INVALID_GL_OBJECT", "That is no usable OpenGL object."},
     {-61, "CL_INVALID_BUFFER_SIZE", "The size is 0, or over CL_DEVICE_MAX_MEM_ALLOC_SIZE."},
     {-62, "CL_INVALID_MIP_LEVEL", "The OpenGL texture has no such level."},
-    {-63, "CL_INVALID_GLOBAL_WORK_SIZE", "A global size is 0, or beyond the device's size_t."},
+    {-63, "CL_INVALID_GLOBAL_WORK_SIZE",
+     "A global size is beyond the device's size_t or, before OpenCL 2.1, is 0."},
     {-64, "CL_INVALID_PROPERTY", "A property is unknown or repeated. The list ends with 0."},
     {-65, "CL_INVALID_IMAGE_DESCRIPTOR", "Zero the fields of cl_image_desc that are not used."},
     {-66, "CL_INVALID_COMPILER_OPTIONS", "The compiler does not know one of the options."},
@@ -92,7 +93,7 @@ static const Error ERRORS[] = {
 static const Error *find_error(cl_int status) {
     static const Error UNKNOWN = {
         0, "unknown error",
-        "A vendor's own code. NVIDIA's -9999 means an access outside a buffer."};
+        "An extension's or a vendor's code. NVIDIA's -9999 means an access outside a buffer."};
     for (size_t i = 0; i < sizeof ERRORS / sizeof ERRORS[0]; i++)
         if (ERRORS[i].status == status)
             return &ERRORS[i];

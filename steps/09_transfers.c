@@ -72,7 +72,7 @@ static Times by_copying(Trip *trip) {
     double clock = now_ms();
     CHECK(clEnqueueWriteBuffer(trip->queue, trip->buffer, CL_TRUE, 0, trip->bytes, trip->host, 0,
                                NULL, NULL));
-    CHECK(clFinish(trip->queue)); /* CL_TRUE waits only until our array has been read. */
+    CHECK(clFinish(trip->queue)); /* In 1.2, CL_TRUE may wait only until our array is read. */
     times.there_ms = lap_ms(&clock);
     times.kernel_ms = run_kernel(trip);
     clock = now_ms();
