@@ -340,7 +340,7 @@ learn(int first, __global const float *pictures, __global const VECTOR *paramete
     fc2_backward(weights + FC2_AT, work, floats(gradients) + FC2_AT, floats(hidden_gradients));
     WAIT();
     fc1_backward(floats(features), parameters + FC1_AT / LANES, hidden_gradients, work);
-    conv2_backward(weights + CONV2_AT, work); /* It waits once it has turned its filter. */
+    conv2_backward(weights + CONV2_AT, work); /* It has a WAIT() of its own inside. */
     WAIT();
     conv_gradients(pictures, work, gradients);
 }
