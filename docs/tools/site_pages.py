@@ -49,10 +49,12 @@ def render(markdown: str) -> str:
 
 
 def fit_table(table: re.Match[str]) -> str:
-    """On a phone a table scrolls sideways, but three columns of words become labelled lines."""
+    """On a phone a table scrolls sideways. Words with no room become labelled lines instead:
+    those in three columns, or beside a long name."""
     labels = [escape(plain(label)) for label in re.findall(r"<th\b.*?>(.*)</th>", table[0])]
-    lengths = [len(plain(cell)) for cell in re.findall(r"<td.*", table[0])]
-    wordy = len(labels) > 2 and sum(lengths) > 18 * len(lengths)
+    cells = [plain(cell) for cell in re.findall(r"<td.*", table[0])]
+    crowded = len(labels) > 2 or any(re.search(r"\S{21}", cell) for cell in cells[:: len(labels)])
+    wordy = crowded and sum(map(len, cells)) > 18 * len(cells)
     label = cycle(labels)
     html = re.sub("<td", lambda _: f'<td data-label="{next(label)}"', table[0])
     return f'<div class="wide{" wordy" * wordy}">{html}</div>'
