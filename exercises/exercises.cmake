@@ -22,7 +22,11 @@ foreach(task ${tasks})
   get_filename_component(name "${folder}" NAME)
   set(script "${PROJECT_SOURCE_DIR}/tests/exercises/catalogue.sh")
   add_shell_test(exercise.${name} "${script}" try_starter_and_solution ${name})
-  add_shell_test(exercise.${name}.answers_with_oclgrind "${script}" try_catalogue ${name})
+  set(slow "")
+  if(name STREQUAL host_fe) # Its pictures are 3000x3000.
+    set(slow _slow)
+  endif()
+  add_shell_test(exercise.${name}.answers_with_oclgrind${slow} "${script}" try_catalogue${slow} ${name})
 
   # The checker compiles these itself. This target is never built: it gives linters their options.
   file(GLOB sources "${folder}/spec.c" "${folder}/given/*.c" "${folder}/solution/*.c")

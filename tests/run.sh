@@ -108,7 +108,8 @@ edit_kernel() {
 notices() {
     edit_kernel "$1" "$2"
     shift 2
-    exits 1 "$@"
+    # PoCL would compile each faulty kernel again for every group size.
+    exits 1 env POCL_WORK_GROUP_SPECIALIZATION=0 "$@"
     says '^check: FAILED'
 }
 
@@ -133,6 +134,10 @@ is_clean() {
 oclgrind_reports() {
     grep -Eq -e "$1" "$scratch/reports" || fail "Oclgrind did not report: $1"
 }
+
+case $2 in
+*_slow) [ -n "${OCL_STEPS_SLOW_TESTS:-}" ] || skip "set OCL_STEPS_SLOW_TESTS=1 to run it" ;;
+esac
 
 # shellcheck source=/dev/null
 . "$1"

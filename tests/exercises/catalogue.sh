@@ -56,3 +56,7 @@ try_catalogue() {
     # shellcheck source=/dev/null
     . "$SOURCE/tests/exercises/answers/$STEP.sh"
 }
+
+try_catalogue_slow() {
+    try_catalogue
+}

@@ -80,7 +80,7 @@ test_only_what_changed_is_judged_again() {
     refuses 'is not of format 1' grade class --share "$runtime"
 }
 
-test_kill_and_resume_with_oclgrind() {
+test_kill_and_resume_with_oclgrind_slow() {
     needs_bubblewrap
     exits 0 sh "$SOURCE/tests/exercises/bench_grading.sh" 7 --share "$runtime" --time-limit 120
     for reason in crash 'too much memory' 'flood of output' 'too many processes'; do
@@ -136,7 +136,7 @@ test_what_cannot_run_is_not_zero() {
     grep -q 'tiled_blur  *not graded' results/students/a/feedback.txt || fail "no word of it"
 }
 
-test_parts_and_speed_with_oclgrind() {
+test_parts_and_speed_with_oclgrind_slow() {
     mkdir class
     cp -R "$TASKS/host_fe/solution" class/a
     mv class/a/hostFE.c class/a/host_fe.c

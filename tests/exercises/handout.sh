@@ -2,7 +2,7 @@
 # shellcheck source=tests/exercises/words.sh
 . "$SOURCE/tests/exercises/words.sh"
 
-test_it_builds_alone_and_holds_no_solution() {
+test_it_builds_alone_and_holds_no_solution_slow() {
     private_exercise private
     exits 0 handout 'lab 1' reduction first_host capstone negate --exercises private
     [ -z "$(find 'lab 1' -iname '*solution*' -o -name convolution)" ] || fail "too much was copied"

@@ -16,11 +16,11 @@ any_size() {
     done
 }
 
-test_any_size_cpu_shape() {
+test_any_size_cpu_shape_slow() {
     any_size cpu
 }
 
-test_any_size_gpu_shape() {
+test_any_size_gpu_shape_slow() {
     any_size gpu
 }
 

@@ -8,7 +8,7 @@ test_samples() {
     [ -s seen.bmp ] || fail "--seen wrote nothing"
 }
 
-test_outside_weights() {
+test_outside_weights_slow() {
     matches_numpy 16_digits
 }
 

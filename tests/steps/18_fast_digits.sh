@@ -16,7 +16,7 @@ test_outside_weights_cpu_shape() {
     matches_numpy 18_fast_digits --shape cpu --runs 1
 }
 
-test_outside_weights_gpu_shape() {
+test_outside_weights_gpu_shape_slow() {
     matches_numpy 18_fast_digits --shape gpu --runs 1
 }
 
@@ -30,7 +30,7 @@ test_own_weights() {
 }
 
 # Counts that end inside a team, a tile, a group and a batch. Every score is compared.
-test_ragged_batches() {
+test_ragged_batches_slow() {
     count=16421
     {
         printf '\000\000\010\003\000\000\100\045\000\000\000\034\000\000\000\034'

@@ -15,7 +15,7 @@ test_seed_decides() {
     ! cmp -s new/first/W_fc1.bin new/other/W_fc1.bin || fail "the seed changes nothing"
 }
 
-test_one_epoch_of_mnist() {
+test_one_epoch_of_mnist_slow() {
     needs_outside mnist
     needs_feature ZLIB
     passes 19_training --mnist "$OUTSIDE/mnist" --epochs 1 --out weights --chart loss.svg
@@ -26,7 +26,7 @@ test_one_epoch_of_mnist() {
     at_least accuracy 9750
 }
 
-test_fashion_mnist() {
+test_fashion_mnist_slow() {
     needs_feature ZLIB
     fashion=/usr/share/datasets/fashion-mnist
     [ -d $fashion ] || skip "Debian's dataset-fashion-mnist is not installed"
@@ -60,7 +60,7 @@ test_bad_places() {
 }
 
 # Both shapes add the same terms in other orders, and no group size changes the order.
-test_gpu_shape() {
+test_gpu_shape_slow() {
     passes 19_training --limit 45 --batch 8 --epochs 1 --shape cpu --out cpu
     passes 19_training --limit 45 --batch 8 --epochs 1 --shape gpu --out gpu
     passes same floats cpu/W_conv2.bin gpu/W_conv2.bin 1e-3
@@ -77,7 +77,7 @@ test_ragged_batches() {
     at_least accuracy 1480
 }
 
-test_check_can_fail() {
+test_check_can_fail_slow() {
     for fault in 's/winner == (float)k/winner >= 0.0f/' 's/(8 - tap)/tap/' \
         's/ \/ get_num_groups(0);/;/'; do
         notices training_picture.cl "$fault" 19_training --limit 20 --out weights
