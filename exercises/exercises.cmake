@@ -26,7 +26,7 @@ foreach(task ${tasks})
   if(name STREQUAL host_fe) # Its pictures are 3000x3000.
     set(slow _slow)
   endif()
-  add_shell_test(exercise.${name}.answers_with_oclgrind${slow} "${script}" try_catalogue${slow} ${name})
+  add_shell_test(exercise.${name}.answers_with_oclgrind${slow} "${script}" try_catalogue ${name})
 
   # The checker compiles these itself. This target is never built: it gives linters their options.
   file(GLOB sources "${folder}/spec.c" "${folder}/given/*.c" "${folder}/solution/*.c")

@@ -1,6 +1,7 @@
 #!/bin/sh
 # run.sh SCRIPT FUNCTION STEP: runs one test of tests/steps/ in an empty folder, with the steps on
-# PATH and the functions below at hand. CTest sets BUILD, and OUTSIDE if there is outside data.
+# PATH and the functions below at hand. CTest sets TEST_NAME and BUILD, and OUTSIDE if there is
+# outside data.
 set -eu
 SOURCE=$(cd "$(dirname "$0")/.." && pwd)
 STEP=$3
@@ -135,7 +136,7 @@ oclgrind_reports() {
     grep -Eq -e "$1" "$scratch/reports" || fail "Oclgrind did not report: $1"
 }
 
-case $2 in
+case ${TEST_NAME:-} in
 *_slow) [ -n "${OCL_STEPS_SLOW_TESTS:-}" ] || skip "set OCL_STEPS_SLOW_TESTS=1 to run it" ;;
 esac
 

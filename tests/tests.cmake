@@ -63,7 +63,7 @@ endforeach()
 function(add_shell_test name script)
   add_test(NAME ${name} COMMAND sh "${PROJECT_SOURCE_DIR}/tests/run.sh" "${script}" ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
-    "BUILD=${PROJECT_BINARY_DIR};OUTSIDE=${OCL_STEPS_OUTSIDE_DATA}")
+    "TEST_NAME=${name};BUILD=${PROJECT_BINARY_DIR};OUTSIDE=${OCL_STEPS_OUTSIDE_DATA}")
 endfunction()
 
 # Each function test_NAME in tests/steps/FILE.sh is the test FILE.NAME. Those of every_step.sh run

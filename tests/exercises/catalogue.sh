@@ -56,7 +56,3 @@ try_catalogue() {
     # shellcheck source=/dev/null
     . "$SOURCE/tests/exercises/answers/$STEP.sh"
 }
-
-try_catalogue_slow() {
-    try_catalogue
-}
