@@ -31,22 +31,27 @@ static const char *cause_of_crash(const Run *run) {
                               last->name, last->line);
 }
 
+static Mistake cause_of_timeout(const Run *run) {
+    bool is_host = is_host_exercise(run->subject->exercise);
+    if (is_host && run->child.was_asleep)
+        return (Mistake){"deadlock or endless loop",
+                         helper_format_text("The answer waited for %d seconds. Look for a wait for "
+                                            "an event that never completes, or for a kernel that "
+                                            "never ends.",
+                                            run->seconds)};
+    const char *busy_wait = " Some drivers keep the processor busy while they wait, so look for a "
+                            "deadlock too: a wait for an event that never completes.";
+    return (Mistake){"endless loop",
+                     helper_format_text("The answer was stopped after %d seconds of its own time. "
+                                        "Look for a loop that never ends.%s On a very slow "
+                                        "processor, raise --time-limit.",
+                                        run->seconds, is_host ? busy_wait : "")};
+}
+
 static Mistake ending_of(const Run *run) {
     const Child *child = &run->child;
     switch (child->ending) {
-    case TIMED_OUT:
-        if (child->was_asleep && is_host_exercise(run->subject->exercise))
-            return (Mistake){
-                "deadlock or endless loop",
-                helper_format_text("The answer waited for %d seconds. Look for a wait "
-                                   "for an event that never completes, or for a kernel "
-                                   "that never ends.",
-                                   run->seconds)};
-        return (Mistake){"endless loop",
-                         helper_format_text("The answer was stopped after %d seconds of its own "
-                                            "time. Look for a loop that never ends. On a very slow "
-                                            "processor, raise --time-limit.",
-                                            run->seconds)};
+    case TIMED_OUT: return cause_of_timeout(run);
     case FLOODED:
         return (Mistake){"flood of output",
                          helper_format_text("The answer printed more than %d MiB. Print from only "

@@ -22,12 +22,12 @@ cl_command_queue new_queue(const Setting *setting, cl_command_queue_properties p
 }
 
 Setting new_setting(const Setting *setting, const char *options) {
+    pause_clock(true);
     Device device = helper_connect_device(setting->device, CL_QUEUE_PROFILING_ENABLE);
     Setting other = {device.id, device.context, device.queue, setting->source, NULL};
     cl_int status;
     other.program = clCreateProgramWithSource(other.context, 1, &other.source, NULL, &status);
     CHECK_STATUS(status, "clCreateProgramWithSource");
-    pause_clock(true);
     CHECK(clBuildProgram(other.program, 1, &other.device, options, NULL, NULL));
     pause_clock(false);
     note_given_object(other.context);

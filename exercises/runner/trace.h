@@ -39,6 +39,9 @@ void traced_free(void *memory);
 #define WRAPPER(name) extern __typeof__(name) traced_##name
 WRAPPER(pthread_create);
 WRAPPER(pthread_join);
+WRAPPER(clCreateContext);
+WRAPPER(clCreateContextFromType);
+WRAPPER(clReleaseContext);
 WRAPPER(clBuildProgram);
 WRAPPER(clCreateProgramWithBinary);
 WRAPPER(clCreateKernel);
@@ -116,14 +119,14 @@ cl_mem trace_image(cl_mem image);
 #define clRetainProgram(...) COUNTED(clRetainProgram, 1, __VA_ARGS__)
 #define clRetainKernel(...) COUNTED(clRetainKernel, 1, __VA_ARGS__)
 #define clRetainMemObject(...) COUNTED(clRetainMemObject, 1, __VA_ARGS__)
-#define clReleaseContext(...) COUNTED(clReleaseContext, -1, __VA_ARGS__)
+#define clReleaseContext(...) TRACED(clReleaseContext, __VA_ARGS__)
 #define clReleaseCommandQueue(...) COUNTED(clReleaseCommandQueue, -1, __VA_ARGS__)
 #define clReleaseProgram(...) COUNTED(clReleaseProgram, -1, __VA_ARGS__)
 #define clReleaseKernel(...) COUNTED(clReleaseKernel, -1, __VA_ARGS__)
 #define clReleaseMemObject(...) COUNTED(clReleaseMemObject, -1, __VA_ARGS__)
 
-#define clCreateContext(...) CREATED(clCreateContext, __VA_ARGS__)
-#define clCreateContextFromType(...) CREATED(clCreateContextFromType, __VA_ARGS__)
+#define clCreateContext(...) TRACED(clCreateContext, __VA_ARGS__)
+#define clCreateContextFromType(...) TRACED(clCreateContextFromType, __VA_ARGS__)
 #define clCreateCommandQueue(...) CREATED(clCreateCommandQueue, __VA_ARGS__)
 #define clCreateCommandQueueWithProperties(...)                                                    \
     CREATED(clCreateCommandQueueWithProperties, __VA_ARGS__)

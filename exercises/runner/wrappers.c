@@ -285,6 +285,39 @@ cl_int traced_clSetUserEventStatus(cl_event event, cl_int state) {
     return trace_status(probing ? CL_SUCCESS : clSetUserEventStatus(event, state));
 }
 
+/* ---- Contexts ----
+ *
+ * A GPU's driver can need a large part of a second to create or release one. That time is not the
+ * answer's, just as the time of a build is not. */
+
+typedef void(CL_CALLBACK *ErrorCallback)(const char *, const void *, size_t, void *);
+
+cl_context traced_clCreateContext(const cl_context_properties *properties, cl_uint count,
+                                  const cl_device_id *devices, ErrorCallback notify, void *data,
+                                  cl_int *status) {
+    pause_clock(true);
+    cl_context context = clCreateContext(properties, count, devices, notify, data, status);
+    pause_clock(false);
+    return trace_object(context);
+}
+
+cl_context traced_clCreateContextFromType(const cl_context_properties *properties,
+                                          cl_device_type type, ErrorCallback notify, void *data,
+                                          cl_int *status) {
+    pause_clock(true);
+    cl_context context = clCreateContextFromType(properties, type, notify, data, status);
+    pause_clock(false);
+    return trace_object(context);
+}
+
+cl_int traced_clReleaseContext(cl_context context) {
+    trace_reference(context, -1);
+    pause_clock(true);
+    cl_int status = clReleaseContext(context);
+    pause_clock(false);
+    return trace_status(status);
+}
+
 /* ---- Kernels ---- */
 
 cl_int traced_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
