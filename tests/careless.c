@@ -1,6 +1,6 @@
 /* A lab program with usual mistakes. The argument chooses one:
  *   size    gives 8 bytes for an int
- *   local   gives a __local argument no bytes, and then more arguments
+ *   local   gives a __local argument no bytes, and then makes the mistake `size`
  *   name    asks a shared function for a kernel that does not exist
  *   leak    releases nothing */
 #include "device.h"
@@ -21,6 +21,6 @@ int main(int argc, char **argv) {
     if (strcmp(mistake, "size") == 0)
         CHECK(clSetKernelArg(kernel, 3, sizeof n, &n));
     if (strcmp(mistake, "local") == 0)
-        SET_ARGS(kernel, ARG(buffer), LOCAL_ARG(0), ARG(buffer));
+        SET_ARGS(kernel, ARG(buffer), LOCAL_ARG(0), ARG(buffer), ARG(n));
     return 0;
 }

@@ -92,6 +92,10 @@ needs_outside() {
     [ -d "${OUTSIDE:-/nowhere}/$1" ] || skip "OCL_STEPS_OUTSIDE_DATA has no $1"
 }
 
+needs_oclgrind() {
+    command -v oclgrind >/dev/null || skip "no Oclgrind"
+}
+
 # needs_feature NAME: the build has HAVE_NAME.
 needs_feature() {
     grep -q "HAVE_$1" "$BUILD/compile_commands.json" || skip "built without $1"
@@ -171,7 +175,7 @@ small_network() {
 
 # grinds STATUS [OCLGRIND-OPTION...] COMMAND...: runs it under Oclgrind, whose reports are kept.
 grinds() {
-    command -v oclgrind >/dev/null || skip "no Oclgrind"
+    needs_oclgrind
     expected=$1
     shift
     : >"$scratch/reports"

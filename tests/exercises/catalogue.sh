@@ -80,7 +80,7 @@ wasteful_line() {
 }
 
 try_catalogue() {
-    command -v oclgrind >/dev/null || skip "no Oclgrind"
+    needs_oclgrind
     # shellcheck source=/dev/null
     . "$SOURCE/tests/exercises/answers/$STEP.sh"
 }

@@ -45,6 +45,7 @@ test_a_learners_first_day() {
     says 'vector_add +started'
     grep -q mine work/vector_add/vector_add.cl || fail "the learner's file was overwritten"
 
+    needs_feature ARCHIVES
     exits 0 check --pack --work work
     exits 0 cmake -E tar tf work/answers.zip
     says '^vector_add/vector_add.cl$'
@@ -73,7 +74,7 @@ test_watch_moves_on_after_a_pass() {
 test_a_failure_shows_its_case() {
     solved convolution a.cl 's/y >= height/y >= height - (height > 2)/'
     exits 1 check convolution --file a.cl --seed 7 --time-limit 120
-    says 'likely mistake: one term too many at line 7'
+    ! command -v oclgrind || says 'likely mistake: one term too many at line 7'
     says 'width=5, height=3'
     says 'The first is out\[10\] \(x=0, y=2\)'
     says 'work-item \(0, 2\): local id \(0, 2\) in group \(0, 0\)'
@@ -135,7 +136,18 @@ test_a_deadlock_is_stopped() {
     solved first_host stuck.c 's/size_t global = n;/& cl_event never = clCreateUserEvent(context, NULL); clWaitForEvents(1, \&never);/'
     hide_program oclgrind
     exits 1 check first_host --file stuck.c --time-limit 1
-    says 'likely mistake: deadlock'
+    if grep -q '^device: NVIDIA' "$out"; then
+        says 'deadlock' # That driver waits in a busy loop, so only the advice can name the cause.
+    else
+        says 'likely mistake: deadlock'
+    fi
+}
+
+# The solution creates a context in each of its four cases.
+test_creating_a_context_is_not_the_answers_time() {
+    needs_layer nvidia_gpu
+    hide_program oclgrind
+    passes env SLOW_CONTEXTS=1 check first_host --file "$TASKS/first_host/solution" --time-limit 1
 }
 
 # The answer sends the signals, so that they come while it runs. Its parent is the checker.

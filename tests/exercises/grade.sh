@@ -10,9 +10,10 @@ needs_bubblewrap() {
     bwrap --unshare-all --ro-bind / / --size 4096 --tmpfs /tmp true || skip "no working bubblewrap"
 }
 
-# grades STATUS ARGUMENT...: grades the folder `class`.
+# grades STATUS ARGUMENT...: grades the folder `class`. Without Oclgrind, right answers stay open.
 grades() {
     needs_bubblewrap
+    needs_oclgrind
     wanted=$1
     shift
     exits "$wanted" grade class --share "$runtime" --time-limit 120 "$@"
@@ -391,13 +392,14 @@ test_it_refuses_without_bubblewrap() {
     exits 77 grade class --student Someone
     complains 'give --trust'
     [ ! -e results ] || fail "something was written"
+    needs_oclgrind
     exits 0 grade class --student Someone --trust --time-limit 120
     row '"Someone",10,10,10,'
     refuses 'whose is this' grade class --trust
 }
 
 test_a_score_without_oclgrind_is_open_until_it_is_installed() {
-    command -v oclgrind >/dev/null || skip "no Oclgrind"
+    needs_oclgrind
     solved reduction class/racy/reduction.cl 13d
     solved reduction class/right/reduction.cl
     hide_program oclgrind

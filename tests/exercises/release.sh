@@ -96,6 +96,7 @@ test_its_verdicts_on_every_exercise_are_kept() {
     nothing_was_judged
 
     # That release never tried the easier part of an exercise.
+    needs_oclgrind
     printf 'sobel.interior = 3\nsobel.border = 1\nreduction = 4\n' >points.ini
     exits 0 grade class --trust --points points.ini
     says '^answers to judge: 1$'

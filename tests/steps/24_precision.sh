@@ -30,6 +30,7 @@ test_formats() {
 # The last batch on a CPU has 272 images.
 test_mnist() {
     needs_outside mnist
+    needs_feature ZLIB
     passes 24_precision --mnist "$OUTSIDE/mnist" --runs 0
     says '^images: 10000 from the test set, after calibration on 200 from the training set$'
     least=$(($(right_digits float32) - 10))

@@ -51,9 +51,10 @@ test_argument_of_the_wrong_size() {
     complains '^  Argument 2 was given 4 bytes; the kernel takes 8\.$'
 }
 
+# NVIDIA's driver accepts it. The mistake in the last argument then shows that none was dropped.
 test_a_local_argument_of_no_bytes() {
     exits 1 careless local
-    complains '^  Argument 1 was given 0 bytes\.$'
+    complains '^  Argument (1 was given 0 bytes\.$|3 was given 8 bytes)'
 }
 
 test_a_shared_function_names_its_caller() {

@@ -4,6 +4,7 @@
 
 PATH=$BUILD/tools:$PATH
 PATTERNS=$SOURCE/tests/tools/patterns.cl
+may_skip 'Oclgrind (was not built|cannot be started)'
 
 # counts [OPTION...] -- FILE LAUNCH...: profiles launches of run_kernels into counts.json.
 counts() {

@@ -2,6 +2,7 @@
 # tools/sanitize.
 
 PATH=$BUILD/tools:$PATH
+may_skip 'Oclgrind cannot be started'
 
 write_kernels() {
     cat >faulty.cl <<'END'
