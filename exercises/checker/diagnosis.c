@@ -50,8 +50,7 @@ static bool has_wrong_values(const Outcome *outcome) {
     return outcome->faults.wrong > 0;
 }
 
-/* The smallest case of which something is true, or NULL. */
-static const Outcome *first_that(const Run *run, bool (*test)(const Outcome *outcome)) {
+const Outcome *first_that(const Run *run, bool (*test)(const Outcome *outcome)) {
     FOR_EACH_OUTCOME(run) {
         if (test(outcome))
             return outcome;

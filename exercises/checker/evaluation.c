@@ -79,22 +79,15 @@ static Simulation complete_simulation(const Run *device, int part, const Simulat
 
 /* ---- A second run without the device's optimiser ---- */
 
-static bool has_right_results(const Run *run) {
-    FOR_EACH_OUTCOME(run) {
-        if (fails(outcome))
-            return false;
-    }
-    return run->finished == run->count;
-}
-
 /* PoCL 3.1 miscompiles some right kernels, among them the textbook's interleaved reduction. So a
  * kernel that fails on the device but not on Oclgrind is run again without optimisation. Returns
  * that run if it passes, and otherwise NULL. */
 static const Run *pass_unoptimised(const Run *device, int part, const Run *simulated) {
     Subject *subject = device->subject;
     bool came_to_an_end = device->child.ending == EXITED || device->child.ending == CRASHED;
+    bool has_right_results = device->finished == device->count && !first_that(device, fails);
     if (!came_to_an_end || device->refusal.name || !own_kernel(subject->answer) ||
-        has_right_results(device) || diagnose(NULL, simulated).mistake.name)
+        has_right_results || diagnose(NULL, simulated).mistake.name)
         return NULL;
 
     Run *run = plan_run(subject, part, is_untimed, NULL);

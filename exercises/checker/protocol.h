@@ -33,7 +33,7 @@ typedef enum {
     RECORD_COUNTS,   /**< All that the plugin has counted so far. */
     RECORD_SOURCE,   /**< Other kernels, for the cases from the next one on. */
     RECORD_WARNINGS, /**< A file's name, a zero byte and what its compiler said. */
-    RECORD_PAUSE,    /**< A build starts, whose time is not the answer's. A runner starts so. */
+    RECORD_PAUSE,    /**< The answer's time stops, as for a build. A runner starts so. */
     RECORD_RESUME,   /**< The answer's time runs again. */
     RECORD_CALL,     /**< A Call. */
     RECORD_DONE,     /**< A CaseEnd. */

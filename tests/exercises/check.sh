@@ -74,12 +74,13 @@ test_watch_moves_on_after_a_pass() {
 test_a_failure_shows_its_case() {
     solved convolution a.cl 's/y >= height/y >= height - (height > 2)/'
     exits 1 check convolution --file a.cl --seed 7 --time-limit 120
-    ! command -v oclgrind || says 'likely mistake: one term too many at line 7'
     says 'width=5, height=3'
     says 'The first is out\[10\] \(x=0, y=2\)'
     says 'work-item \(0, 2\): local id \(0, 2\) in group \(0, 0\)'
     says 'out\[10\].* -?[0-9.]+ +not written'
     says '^    \?{5}$'
+    needs_oclgrind
+    says 'likely mistake: one term too many at line 7'
 }
 
 test_the_seed_decides_the_report() {

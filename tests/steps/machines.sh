@@ -54,7 +54,11 @@ test_argument_of_the_wrong_size() {
 # NVIDIA's driver accepts it. The mistake in the last argument then shows that none was dropped.
 test_a_local_argument_of_no_bytes() {
     exits 1 careless local
-    complains '^  Argument (1 was given 0 bytes\.$|3 was given 8 bytes)'
+    if grep -q '^device: NVIDIA' "${out:?}"; then
+        complains '^  Argument 3 was given 8 bytes; the kernel takes 4\.$'
+    else
+        complains '^  Argument 1 was given 0 bytes\.$'
+    fi
 }
 
 test_a_shared_function_names_its_caller() {
